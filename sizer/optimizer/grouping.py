@@ -5,7 +5,7 @@ is spread evenly over one or more identical ones.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
 
@@ -17,7 +17,7 @@ from sizer.judge.request.isolation import classes_clash, home
 from sizer.judge.request.problem import Problem
 from sizer.model.catalog.platform import Platform
 from sizer.optimizer.kinds import POWERED_OFF, kinds_of
-from sizer.physics.arrays import Floats, Indices
+from sizer.physics.arrays import Figure, Floats, Indices, smallest
 from sizer.physics.demand import Demand
 
 
@@ -181,16 +181,30 @@ class WorkloadGroup:
     ) -> list[tuple[float, tuple[WorkloadSet, ...]]]:
         """For each set of kinds, the subsets of least total value that cover each of them exactly once."""
         best: list[tuple[float, tuple[WorkloadSet, ...]]] = [(0.0, ())]
-        values = {bits: value(subset) for bits, subset in self.subsets.items()}
-        for wanted in range(1, self.everything + 1):
-            lowest = wanted & -wanted
-            ways = (
-                (values[bits] + best[wanted ^ bits][0], (subset, *best[wanted ^ bits][1]))
-                for bits, subset in self.subsets.items()
-                if bits & lowest and bits & wanted == bits
-            )
+        values = {subset: value(subset) for subset in self.subsets.values()}
+        for divisions in self._divisions:
+            ways = ((values[x] + best[rest][0], (x, *best[rest][1])) for x, rest in divisions)
             best.append(min(ways, key=lambda way: way[0], default=(np.inf, ())))
         return best
+
+    def covers(self, values: Mapping[WorkloadSet, Figure]) -> list[Figure]:
+        """The values of `partitions`, where each subset has many."""
+        least: list[Figure] = [0.0]
+        for divisions in self._divisions:
+            least.append(smallest([np.inf, *(values[x] + least[rest] for x, rest in divisions)]))
+        return least
+
+    @cached_property
+    def _divisions(self) -> list[list[tuple[WorkloadSet, int]]]:
+        """For each set of kinds, the subsets that could hold its first, and the kinds that each leaves."""
+        return [
+            [
+                (subset, wanted ^ bits)
+                for bits, subset in self.subsets.items()
+                if bits & wanted & -wanted and bits & wanted == bits
+            ]
+            for wanted in range(1, self.everything + 1)
+        ]
 
 
 def groups_of(problem: Problem) -> list[WorkloadGroup]:

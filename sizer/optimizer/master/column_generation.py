@@ -38,11 +38,12 @@ class ColumnGeneration:
         platforms: Sequence[Platform],
         work: WorkBudget,
         report: Callable[[str], None],
+        prices: DualPrices | None = None,
     ) -> None:
         self.formulation, self.platforms, self.work, self._report = formulation, platforms, work, report
         self.offers: dict[WorkloadSet, list[Offer]] = defaultdict(list)
         self._ranks: set[tuple[object, ...]] = set()
-        self.round = self._round(DualPrices(formulation.tariff, formulation.objective))
+        self.round = self._round(prices or DualPrices(formulation.tariff, formulation.objective))
         """The round with the best bound so far."""
         self.bound = self.round.bound
         self.selection: Selection | None = None
@@ -93,9 +94,12 @@ class ColumnGeneration:
 
     def close_gap(self, cutoff: float) -> None:
         """Ends with the best `selection`, unless none is under `cutoff` or the work runs out."""
-        if not self._has_gap:
-            return
-        self._has_gap, work = False, self.work
+        if self._has_gap:
+            self._has_gap = False
+            self._close(cutoff)
+
+    def _close(self, cutoff: float) -> None:
+        work = self.work
         width = _FIRST_WINDOW * max(abs(self.bound), CENTS) / len(self.formulation.groups)
         while not self._is_settled(cutoff) and not work.spent:
             wanted = self._target(cutoff) - self.round.bound

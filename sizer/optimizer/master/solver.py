@@ -10,6 +10,7 @@ from sizer.optimizer.budget import WorkBudget
 from sizer.optimizer.grouping import WorkloadGroup
 from sizer.optimizer.master.column_generation import ColumnGeneration, noise
 from sizer.optimizer.master.formulation import Formulation
+from sizer.optimizer.master.one_build import BuildBranching, branches_on_builds
 from sizer.optimizer.master.problem import CENTS
 from sizer.optimizer.offers.installed.search import InstalledSearch
 from sizer.optimizer.offers.offer import Selection
@@ -45,8 +46,9 @@ class Solver:
         self.refusals = {x.id: [] if mixed else problem.once(Shared).refusals(x) for x in problem.platforms}
         """By platform: what rules it out before any search."""
         self.platforms = [platform for platform in problem.platforms if not self.refusals[platform.id]]
+        method = BuildBranching if branches_on_builds(problem) else ColumnGeneration
         self.searches = [
-            ColumnGeneration(self.formulation, platforms, work, self.report)
+            method(self.formulation, platforms, work, self.report)
             for platforms in ([self.platforms] if mixed else [[p] for p in self.platforms])
         ]
         self.selection: Selection | None = None

@@ -117,24 +117,32 @@ class SchemeBranch:
 
     def children(self, ceiling: float, work: WorkBudget) -> Iterator["SchemeBranch | PartsBranch"]:
         """Tests the parts for the most promising node counts against every rule. The other counts wait."""
-        if not self.scheme_filter.admits(self.scheme):
-            return
-        if math.isinf(self.covered) and (near := self.bound + _NEAR * abs(self.bound)) < ceiling:
+        near = self.bound + _NEAR * abs(self.bound)
+        if math.isfinite(self.covered) or near >= ceiling:
+            yield from self.with_all_parts(ceiling, work)
+        elif self.scheme_filter.admits(self.scheme):
             # The best design is mostly near the bound, so the many parts that cost far more wait too.
             yield replace(self, covered=near)
-            refined = replace(self, options=self._tested(self.bounds <= near, near, work))
-        else:
-            now = self.bounds <= min(ceiling, self.bound * self.spread)
-            later = ~now & (self.bounds <= ceiling) & np.isfinite(self.bounds)
-            if later.any():
-                yield replace(self, options=self.options.take(later), spread=self.spread**3)
-            refined = replace(self, options=self._tested(now, ceiling, work))
-            if not len(refined.options.nodes):
-                self.scheme_filter.suspect()
-            if math.isinf(refined.bound):
-                self.scheme_filter.dead_end(self.scheme, work)
-        for row in np.flatnonzero(np.isfinite(refined.bounds)).tolist():
-            options, bound = refined.options.take(row), refined.bounds[row]
+            yield from replace(self, options=self._tested(self.bounds <= near, near, work))._leaves()
+
+    def with_all_parts(self, ceiling: float, work: WorkBudget) -> Iterator["SchemeBranch | PartsBranch"]:
+        """Its children, with every part tested that is under the ceiling."""
+        if not self.scheme_filter.admits(self.scheme):
+            return
+        now = self.bounds <= min(ceiling, self.bound * self.spread)
+        later = ~now & (self.bounds <= ceiling) & np.isfinite(self.bounds)
+        if later.any():
+            yield replace(self, options=self.options.take(later), spread=self.spread**3)
+        refined = replace(self, options=self._tested(now, ceiling, work))
+        if not len(refined.options.nodes):
+            self.scheme_filter.suspect()
+        if math.isinf(refined.bound):
+            self.scheme_filter.dead_end(self.scheme, work)
+        yield from refined._leaves()
+
+    def _leaves(self) -> Iterator[PartsBranch]:
+        for row in np.flatnonzero(np.isfinite(self.bounds)).tolist():
+            options, bound = self.options.take(row), self.bounds[row]
             yield PartsBranch(self.space, self.split, self.scheme, options, bound, self.scheme_filter)
 
     def _tested(self, rows: Mask, ceiling: float, work: WorkBudget) -> Options:
@@ -308,3 +316,6 @@ class NodeCountBranch:
                 replace(protected, drives=np.where(roomy, protected.drives, np.inf)),
                 self.scheme_filter,
             )
+
+
+Branch = ClusterCountBranch | NodeCountBranch | SchemeBranch | PartsBranch

@@ -53,7 +53,7 @@ class Candidates:
 
 def rooms_of(branch: PartsBranch, node: Node) -> Floats:
     """What a host of each has for guests: cores, memory and GPUs."""
-    return np.array(branch.space.rooms(node)[:3]).T
+    return np.array(np.broadcast_arrays(*branch.space.rooms(node)[:3])).T
 
 
 def candidates_of(
@@ -76,7 +76,7 @@ def candidates_of(
                 choice, utilizations = passing_rows(branch.space, branch.scheme, branch.split, nodes, choice)
                 if len(choice.server):
                     passed = True
-                    yield from _priced(branch, choice, utilizations, ceiling)
+                    yield from priced(branch, choice, utilizations, ceiling)
                 else:
                     rebuilds.test(some.drives)
     if not passed:
@@ -153,7 +153,7 @@ def _completions(
             yield choice.take(batch), values[batch]
 
 
-def _priced(
+def priced(
     branch: PartsBranch, choice: PartRows, utilizations: list[Floats], ceiling: Callable[[], float]
 ) -> Iterator[Candidates]:
     space, split, nodes = branch.space, branch.split, float(branch.options.nodes)

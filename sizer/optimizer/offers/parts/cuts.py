@@ -43,13 +43,20 @@ class PackingCuts:
         proof: Proof,
     ) -> Mask:
         """Which of these designs a cut with this proof puts above the ceiling."""
-        hits = np.zeros(len(values), bool)
+        surcharges = self.surcharges(branch, rooms, server, proof, -np.inf)
+        hits: Mask = (surcharges == np.inf) | (values + surcharges > ceiling)
+        return hits
+
+    def surcharges(
+        self, branch: PartsBranch, rooms: Floats, server: Indices, proof: Proof, uncut: float = 0
+    ) -> Floats:
+        """The most that a cut with this proof adds to each of these designs."""
+        surcharges = np.full(len(server), uncut, float)
         for cut in self.of(branch):
             if cut.proof != proof:
                 continue
             hit = np.asarray((rooms <= cut.room).all(axis=1))
             if cut.shape is not None:
                 hit &= branch.space.tables.shape_of[server] == cut.shape
-                hit &= values + cut.surcharge > ceiling
-            hits |= hit
-        return hits
+            surcharges[hit] = np.maximum(surcharges[hit], cut.surcharge)
+        return surcharges

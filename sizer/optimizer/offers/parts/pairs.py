@@ -31,7 +31,7 @@ class Pairs(NamedTuple):
 def pairs_of(branch: PartsBranch, ceiling: Callable[[], float]) -> Iterator[Pairs]:
     """A few servers at a time, the cheapest first, so that their designs lower the ceiling for the rest."""
     space, options, tables = branch.space, branch.options, branch.space.tables
-    chassis = branch.split.clusters * options.nodes * (space.server_floor - space.host_floor[tables.host_of])
+    chassis = branch.split.clusters * options.nodes * space.chassis_surcharge
     server_floors = options.hosts[tables.host_of] + chassis
     servers, drives = np.flatnonzero(np.isfinite(server_floors)), np.flatnonzero(np.isfinite(options.drives))
     shapes, shape_of = np.unique(tables.shape_of[servers], return_inverse=True)

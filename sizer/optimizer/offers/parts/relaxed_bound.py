@@ -11,7 +11,7 @@ from sizer.model.catalog.licences import Licence
 from sizer.model.catalog.platform import Edition
 from sizer.model.units import GB, TIB
 from sizer.optimizer.offers.parts.space import SearchSpace
-from sizer.physics.arrays import TINY, Figure, Floats, largest, smallest
+from sizer.physics.arrays import TINY, Figure, Floats, Indices, largest, smallest
 from sizer.physics.demand import Demand
 from sizer.physics.rules.protection import protection
 from sizer.physics.storage import capacity
@@ -28,7 +28,7 @@ class RelaxedBound:
         tables, demand = space.tables, space.subset.demand
         host_gib = np.asarray(space.rooms(replace(tables.ideal, memory_gib=tables.memory_gib))[1])
         host, dimms = np.nonzero(tables.board_fits[tables.board_of[tables.hosts]])
-        server = tables.hosts[host]
+        server, self._host, self._hosts = tables.hosts[host], host, len(tables.hosts)
         policy = space.problem.search_policy
         total = demand.with_headroom(policy.headroom).total
         by_cores = total.cap_cores / np.maximum(space.host_cores, TINY)
@@ -68,6 +68,7 @@ class RelaxedBound:
             ]
             for edition in editions.values()
         ]
+        self._by_host: dict[int, Floats] = {}
         self._unwaived = [
             [(fee[server], waived[server]) for fee, waived in _unwaived_fees(space, edition)]
             for edition in editions.values()
@@ -80,6 +81,24 @@ class RelaxedBound:
     def bound(self, clusters: int) -> float:
         if not self._licences:
             return math.inf
+        _, rest, drives = self._bounds(clusters)
+        return float((rest + drives).min(initial=np.inf))
+
+    def with_parts(self, clusters: int, hosts: Indices, drives_floor: Figure) -> Floats:
+        """The bound for each of these hosts, with drives that cost this much in each node."""
+        if clusters not in self._by_host:
+            nodes, rest, drives = self._bounds(clusters)
+            self._by_host[clusters] = least = np.full((3, self._hosts), np.inf)
+            for row, figure in zip(least, (rest + drives, rest, nodes), strict=True):
+                np.minimum.at(row, self._host, figure)
+            # A host that takes no memory is out by its bound.
+            least[2, np.isinf(least[2])] = 0
+        whole, rest, nodes = self._by_host[clusters][:, hosts]
+        floors: Floats = np.maximum(whole, rest + nodes * drives_floor)
+        return floors
+
+    def _bounds(self, clusters: int) -> tuple[Floats, Floats, Figure]:
+        """For each host with each memory: its fewest nodes, and bounds on the rest and on the drives."""
         nodes = np.maximum(self._working + clusters * self._spares, clusters * self._fewest)
         # More and smaller nodes lose less capacity with each spare. The best number balances that against
         # their price, and what they cost beyond `nodes` is counted with the drives.
@@ -93,10 +112,7 @@ class RelaxedBound:
             + sum(fee * np.maximum(nodes - waived, 0) for fee, waived in fees)
             for floors, fees in zip(self._licences, self._unwaived, strict=True)
         )
-        return float(
-            (nodes * self._each_node + licences + self._fixed + drives).min(initial=np.inf)
-            + clusters * self._each_cluster
-        )
+        return nodes, nodes * self._each_node + licences + self._fixed + clusters * self._each_cluster, drives
 
 
 def _least_drive_sets(space: SearchSpace, demand: Demand) -> Floats:

@@ -12,10 +12,9 @@ from sizer.model.catalog.platform import Platform
 from sizer.optimizer.budget import WorkBudget
 from sizer.optimizer.grouping import WorkloadSet
 from sizer.optimizer.offers.parts.branches import (
+    Branch,
     ClusterCountBranch,
-    NodeCountBranch,
     PartsBranch,
-    SchemeBranch,
 )
 from sizer.optimizer.offers.parts.candidates import candidates_of
 from sizer.optimizer.offers.parts.pairs import least_pair
@@ -27,8 +26,6 @@ from sizer.optimizer.offers.parts.window import WindowShortlist
 from sizer.optimizer.offers.prices import DualPrices
 from sizer.optimizer.offers.source import Found, Goal, Window
 
-Branch = ClusterCountBranch | NodeCountBranch | SchemeBranch | PartsBranch
-
 
 class PartsSearch:
     def __init__(
@@ -38,18 +35,18 @@ class PartsSearch:
         spaces = () if barred else spaces_of(problem, subset, platforms, prices)
         self._prices = prices
         relaxed = [(space, RelaxedBound(space)) for space in spaces if not space.is_empty]
-        self._roots = [
+        self.roots = [
             ClusterCountBranch(space, bound, SchemeFilter(space), bound.fewest_clusters)
             for space, bound in relaxed
         ]
-        self.bound = min((root.bound for root in self._roots), default=math.inf)
+        self.bound = min((root.bound for root in self.roots), default=math.inf)
 
     def cheapest(self, ceiling: float, work: WorkBudget, goal: Goal) -> Found:
         kind = BoundOnly if goal.bound_only else Shortlist
-        return _walk(self._roots, kind(self._prices, ceiling, work, ties=goal.ties), work, needed=goal.needed)
+        return _walk(self.roots, kind(self._prices, ceiling, work, ties=goal.ties), work, needed=goal.needed)
 
     def within(self, ceiling: float, work: WorkBudget, window: Window) -> Found:
-        return _walk(self._roots, WindowShortlist(self._prices, ceiling, work, window), work, needed=False)
+        return _walk(self.roots, WindowShortlist(self._prices, ceiling, work, window), work, needed=False)
 
 
 def _walk(start: Sequence[Branch], shortlist: Shortlist, work: WorkBudget, *, needed: bool) -> Found:

@@ -26,7 +26,15 @@ VERIFY_WORK = 1_000
 class Shortlist:
     """Keeps the one candidate of least value under `ceiling`. With `ties`, equal ones go by their rank."""
 
-    def __init__(self, prices: DualPrices, ceiling: float, work: WorkBudget, *, ties: bool = True) -> None:
+    def __init__(
+        self,
+        prices: DualPrices,
+        ceiling: float,
+        work: WorkBudget,
+        *,
+        ties: bool = True,
+        cuts: PackingCuts | None = None,
+    ) -> None:
         self.prices, self.work = prices, work
         self.offers: list[Offer] = []
         self.best = math.inf
@@ -35,7 +43,7 @@ class Shortlist:
         self._limit = ceiling
         self._slack = EPSILON if ties else -EPSILON
         self._postponed: list[Candidates] = []
-        self._cuts = PackingCuts()
+        self._cuts = cuts or PackingCuts()
 
     def ceiling(self) -> float:
         return min(self._limit + EPSILON, self.best + self._slack)

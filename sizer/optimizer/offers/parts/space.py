@@ -171,6 +171,11 @@ class SearchSpace:
         return self.least_by_host(self.server_floor)
 
     @cached_property
+    def chassis_surcharge(self) -> Floats:
+        """What each server costs beyond its host."""
+        return self.server_floor - self.host_floor[self.tables.host_of]
+
+    @cached_property
     def guest_energy_floor(self) -> Floats:
         """For the whole subset on each server: the work is the same on any number of nodes."""
         compute = self.tables.compute

@@ -65,8 +65,11 @@ class Costs:
 
 class Table(Costs, Generic[Option]):
     def __init__(self, problem: Problem, rows: Sequence[Option]) -> None:
-        super().__init__(problem, [row.purchases(problem.catalog) for row in rows])
+        purchases = [row.purchases(problem.catalog) for row in rows]
+        super().__init__(problem, purchases)
         self.rows: Sequence[Option] = rows
+        self.keys = [tuple((each.part.sku, each.quantity) for each in row) for row in purchases]
+        """Equal for rows that are ordered as the same items."""
 
 
 class DriveTable(Table[Drives]):
@@ -115,8 +118,7 @@ class PartTables:
         self.cpu_w = np.array([server.sockets * server.cpu.tdp_w for server in servers])
         self.server_units = np.array([server.chassis.rack_units for server in servers], float)
         self.switch_units = self.switches.rack_units
-        nics = [[(p.part.sku, p.quantity) for p in option.purchases(problem.catalog)] for option in ports]
-        self.nic_set = np.array([nics.index(nic) for nic in nics])
+        self.nic_set = np.array([self.ports.keys.index(nics) for nics in self.ports.keys])
         self._relate(servers, memories, ports)
 
     def _add_fittings(self, problem: Problem, ports: list[Ports]) -> None:

@@ -8,6 +8,7 @@ from sizer.judge.orders.limits import TOTAL_COST
 from sizer.optimizer.budget import WorkBudget
 from sizer.optimizer.offers.offer import Offer
 from sizer.optimizer.offers.parts.candidates import Candidates
+from sizer.optimizer.offers.parts.cuts import PackingCuts
 from sizer.optimizer.offers.parts.shortlist import Shortlist
 from sizer.optimizer.offers.prices import EPSILON, Charges, DualPrices, pools_across_clusters
 from sizer.optimizer.offers.source import Window
@@ -28,8 +29,9 @@ class WindowShortlist(Shortlist):
         ceiling: float,
         work: WorkBudget,
         window: Window,
+        cuts: PackingCuts | None = None,
     ) -> None:
-        super().__init__(prices, ceiling, work)
+        super().__init__(prices, ceiling, work, cuts=cuts)
         self._objective, self._limits, self._by_build, self._most = window
         self._kept: dict[tuple[object, ...], list[Floats]] = defaultdict(list)
 

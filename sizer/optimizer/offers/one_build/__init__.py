@@ -1,0 +1,1 @@
+"""Offers that must all have the same node build."""
