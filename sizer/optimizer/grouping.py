@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from sizer.optimizer.kinds import POWERED_OFF, kinds_of
 from sizer.physics.arrays import Figure, Floats, Indices, smallest
 from sizer.physics.demand import Demand
 
+Known = TypeVar("Known")
+
 
 class Split:
     """A subset spread over identical clusters."""
@@ -29,7 +32,7 @@ class Split:
         self.shares = shares
         """Each distinct cluster's demand, and how many clusters carry just that."""
         self.clusters = sum(times for _, times in shares)
-        self._placers: dict[str, list[Placer]] = {}
+        self._known: dict[object, Any] = {}
 
     @cached_property
     def heaviest(self) -> list[Demand]:
@@ -38,10 +41,15 @@ class Split:
         measures = ("total.cap_cores", "worst.width", "total.memory_gib", "total.stored_gib")
         return list(dict.fromkeys(max(demands, key=attrgetter(measure)) for measure in measures))
 
+    def once(self, key: object, work_out: Callable[["Split"], Known]) -> Known:
+        """For what all searches of these clusters share, whatever their prices."""
+        if key not in self._known:
+            self._known[key] = work_out(self)
+        known: Known = self._known[key]
+        return known
+
     def placers(self, platform: Platform) -> list[Placer]:
-        if platform.id not in self._placers:
-            self._placers[platform.id] = [Placer(self.problem, demand, platform) for demand, _ in self.shares]
-        return self._placers[platform.id]
+        return self.once(platform.id, lambda _: [Placer(self.problem, x, platform) for x, _ in self.shares])
 
 
 class WorkloadSet:
@@ -114,11 +122,9 @@ class WorkloadSet:
             self._splits[clusters] = Split(self.problem, shares)
         return self._splits[clusters]
 
-    def _spread(self, clusters: int) -> Indices:
-        """Each workload is shared equally. The rest go, largest first, where they even out the load.
-
-        An anti-affinity group is spread evenly before all else.
-        """
+    @cached_property
+    def _sizes(self) -> Floats:
+        """Of what is placed as one, by workload: its share of each of the totals."""
         each, together = self.demand.each, self._together
         units = self._at_one_site // together
         columns = (
@@ -129,19 +135,32 @@ class WorkloadSet:
             each.gpus,
         )
         sizes: Floats = np.array([*columns, each.cpu_score, np.ones(len(units))]).T * together[:, None]
-        sizes = sizes / np.maximum(units @ sizes, 1e-12)
+        shares: Floats = sizes / np.maximum(units @ sizes, 1e-12)
+        return shares
+
+    @cached_property
+    def _one_of(self) -> list[tuple[Floats, str | None]]:
+        return [(size, w.anti_affinity) for size, w in zip(self._sizes, self.demand.workloads, strict=True)]
+
+    def _spread(self, clusters: int) -> Indices:
+        """Each workload is shared equally. The rest go, largest first, where they even out the load.
+
+        An anti-affinity group is spread evenly before all else.
+        """
+        sizes, together = self._sizes, self._together
+        units, order = self._at_one_site // together, np.argsort(-sizes.max(axis=1), kind="stable")
         spread = np.tile(units // clusters, (clusters, 1))
         load = np.zeros((clusters, sizes.shape[1]))
         members: dict[str, Floats] = defaultdict(lambda: np.zeros(clusters))
-        order = np.argsort(-sizes.max(axis=1), kind="stable")
-        for row in np.repeat(order, units[order] % clusters).tolist():
-            weights = load.dot(sizes[row])
-            if group := self.demand.workloads[row].anti_affinity:
+        rows, loads, weigh, places = np.repeat(order, units[order] % clusters), list(load), load.dot, []
+        for size, group in [self._one_of[row] for row in rows.tolist()]:
+            weights = weigh(size)
+            if group:
                 weights[members[group] > members[group].min()] = np.inf
                 members[group][weights.argmin()] += 1
-            lightest = weights.argmin()
-            load[lightest] += sizes[row]
-            spread[lightest, row] += 1
+            places.append(lightest := weights.argmin())
+            loads[lightest] += size
+        np.add.at(spread, (np.array(places, np.intp), rows), 1)
         counts: Indices = spread * together
         return counts
 

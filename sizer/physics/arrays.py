@@ -54,3 +54,20 @@ class Columns:
 def at_most_one_of(rows: Floats, others: Floats) -> Mask:
     """Which rows are, in every column, at most some one of the others."""
     return np.asarray(np.any(np.all(rows[:, None] <= others, axis=2), axis=1))
+
+
+def least_where(figures: Figure, allowed: Mask) -> Floats:
+    """Along the last axis; infinite where nothing is allowed."""
+    least: Floats = np.where(allowed, figures, np.inf).min(axis=-1, initial=np.inf)
+    return least
+
+
+def distinct_rows(table: Floats) -> tuple[Floats, Indices]:
+    """As `np.unique` along the rows, with the inverse. That is four times as slow."""
+    order = np.lexsort(table.T[::-1])
+    rows = table[order]
+    first = np.ones(len(rows), bool)
+    first[1:] = (rows[1:] != rows[:-1]).any(axis=1)
+    place = np.empty(len(rows), np.intp)
+    place[order] = np.cumsum(first) - 1
+    return rows[first], place

@@ -5,6 +5,8 @@ import math
 from dataclasses import dataclass, fields
 from typing import Annotated, ClassVar, Self
 
+import numpy as np
+
 from sizer.physics.arrays import Columns, Figure
 
 MoreIsBetter = Annotated[Figure, "more is better"]
@@ -36,3 +38,8 @@ class PartFigures(Columns):
                 for name, column in vars(self).items()
             }
         )
+
+    def then_ideal(self) -> Self:
+        """With the ideal part as a last row."""
+        ideal = vars(self.ideal())
+        return type(self)(**{name: np.append(column, ideal[name]) for name, column in vars(self).items()})

@@ -1,9 +1,9 @@
 """So many nodes of one build, with the VMs that they carry: what the request allows, and what it takes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -229,7 +229,7 @@ class Deployment:
         )
 
     def design(self) -> Design:
-        return self.build.design(self.nodes, shares_of(self.demand))
+        return self.build.design(self.nodes, shares_of(self.problem, self.demand))
 
 
 def part_reasons(problem: Problem, build: NodeBuild) -> Iterator[str | None]:
@@ -254,6 +254,11 @@ def part_reasons(problem: Problem, build: NodeBuild) -> Iterator[str | None]:
         yield allowed.uncached_refusal(request)
 
 
-def shares_of(demand: Demand) -> tuple[WorkloadShare, ...]:
-    pairs = zip(demand.workloads, demand.counts.tolist(), strict=True)
-    return tuple(WorkloadShare(name=workload.name, count=count) for workload, count in pairs)
+def shares_of(problem: Problem, demand: Demand) -> tuple[WorkloadShare, ...]:
+    share = problem.once(_share_maker)
+    return tuple(map(share, (workload.name for workload in demand.workloads), demand.counts.tolist()))
+
+
+def _share_maker(_: Problem) -> Callable[[str, int], WorkloadShare]:
+    """Every alternative lists the same VMs again."""
+    return cache(lambda name, count: WorkloadShare(name=name, count=count))

@@ -8,7 +8,7 @@ import numpy as np
 
 from sizer.judge.packing.search import Packing, pack
 from sizer.model.catalog.platform import Platform
-from sizer.physics.arrays import Figure, Floats, Mask
+from sizer.physics.arrays import Figure, Floats, Mask, distinct_rows
 from sizer.physics.compute import cpu, memory
 from sizer.physics.demand import Demand
 from sizer.physics.node import Node
@@ -112,7 +112,7 @@ class Packer:
             running = np.append(running, len(demand.counts))
         # A dimension without a limit would only tell like shapes apart.
         sizes *= np.isfinite(capacity).all(axis=0)
-        shapes, shape_of = np.unique(sizes, axis=0, return_inverse=True)
+        shapes, shape_of = distinct_rows(sizes)
         totals = np.bincount(shape_of, numbers, len(shapes)).astype(np.intp)
         packing = pack(shapes, totals, capacity, exact=exact)
         if packing.counts is None:

@@ -26,7 +26,6 @@ from sizer.optimizer.offers.parts.tiers import Tiers
 from sizer.optimizer.offers.prices import DualPrices, Tariff
 from sizer.physics.arrays import Figure, Floats, take
 from sizer.physics.node import Node
-from sizer.physics.policy import STEADY
 from sizer.physics.rules import NODE_COUNT_RULES, STATE_RULES
 from sizer.physics.rules.rule import Check
 
@@ -206,7 +205,7 @@ def _starts(space: SearchSpace, scheme: Tiers, subset: WorkloadSet) -> list[_Att
     for clusters in sorted({1, subset.most_clusters}):
         split, nodes = subset.split(clusters), space.node_counts
         # A cluster that is too small to heal has no rebuild, and would seem closer for it.
-        asked = (split.heaviest[:1], [STEADY, *space.hardest], space.tables.ideal, nodes, NODE_COUNT_RULES)
+        asked = (split.heaviest[:1], space.steady_and_hardest, space.tables.ideal, nodes, NODE_COUNT_RULES)
         if (protected := space.could_pass(scheme, *asked)).any():
             nodes = nodes[protected]
         misses = _miss(space, scheme, split, space.tables.ideal, nodes, optimistic=True)
@@ -225,7 +224,7 @@ def _miss(
     space: SearchSpace, scheme: Tiers, split: Split, node: Node, nodes: Figure, *, optimistic: bool = False
 ) -> Floats:
     """How far from passing: each failed rule counts, and so does how badly it fails."""
-    conditions = list(dict.fromkeys([STEADY, *space.hardest]))
+    conditions = space.steady_and_hardest
     worst: dict[str, Figure] = {}
     for demand in split.heaviest:
         judgement = space.judge(scheme, demand, node, nodes)
@@ -257,7 +256,7 @@ def _neighbours(space: SearchSpace, scheme: Tiers, current: PartRows | None) -> 
     """Every change of one table's row; servers change together with their memory."""
     tables = space.tables
     server, dimms = np.nonzero(tables.board_fits[tables.board_of])
-    drives = np.flatnonzero(np.isin(tables.layout_ids, scheme.layouts or tables.layout_ids))
+    drives = np.flatnonzero(tables.drives.in_layouts(scheme.layouts or None))
     if current is None:
         current = PartRows(server[:1], dimms[:1], drives[:1], np.zeros(1, np.intp))
     changes = (

@@ -43,7 +43,7 @@ class ColumnGeneration:
         self.formulation, self.platforms, self.work, self._report = formulation, platforms, work, report
         self.offers: dict[WorkloadSet, list[Offer]] = defaultdict(list)
         self._ranks: set[tuple[object, ...]] = set()
-        self.round = self._round(prices or DualPrices(formulation.tariff, formulation.objective))
+        self.round = self._round(prices) if prices else self._first_round()
         """The round with the best bound so far."""
         self.bound = self.round.bound
         self.selection: Selection | None = None
@@ -52,6 +52,18 @@ class ColumnGeneration:
 
     def _round(self, prices: DualPrices) -> PricingRound:
         return PricingRound(self.formulation, self.platforms, prices)
+
+    def _first_round(self) -> PricingRound:
+        """Included capacity is mostly worth nothing, or all that it saves. The higher bound says which."""
+        formulation = self.formulation
+        free = self._round(DualPrices(formulation.tariff, formulation.objective))
+        skus = (
+            sku for platform in self.platforms for edition in platform.editions for sku in edition.licences
+        )
+        scarce = free.prices.with_scarce_capacity(skus)
+        if not scarce.per_tib or all(subset.alone for subset in free.floor):
+            return free
+        return max(free, self._round(scarce), key=lambda each: each.bound)
 
     def _keep(self, offer: Offer) -> None:
         if (key := (offer.subset, *offer.rank)) not in self._ranks:

@@ -53,7 +53,9 @@ def offer_of(
 
     def designs() -> list[Design]:
         return [
-            build.design(nodes, shares_of(demand)) for demand, times in split.shares for _ in range(times)
+            build.design(nodes, shares_of(subset.problem, demand))
+            for demand, times in split.shares
+            for _ in range(times)
         ]
 
     charges = Charges(totals, packs, tib, tiered)

@@ -1,8 +1,8 @@
 """What an offer adds to an order, and its value at the dual prices of the rows that join offers."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -166,6 +166,11 @@ class DualPrices:
             taken = np.minimum(packs, quantity)
             value, packs = value - taken * max(new - price, 0), packs - taken
         return value
+
+    def with_scarce_capacity(self, skus: Iterable[str]) -> "DualPrices":
+        """With the capacity that these licences include at the most that it can be worth."""
+        most = replace(self, per_tib=dict.fromkeys(skus, math.inf))
+        return replace(self, per_tib={sku: price for sku in most.per_tib if (price := most._tib_price(sku))})
 
     def _tib_price(self, sku: str) -> float:
         """No more than the add-on costs, nor than the packs that would earn it."""

@@ -28,8 +28,10 @@ class Check(NamedTuple):
 
     @property
     def holds(self) -> Flags:
-        size = np.abs(self.limit) if isinstance(self.limit, np.ndarray) else abs(self.limit)
-        return self.needed <= self.limit + TOLERANCE * (1 + size)
+        # The tolerance goes on the side that is a single number, if one is.
+        if isinstance(self.limit, np.ndarray):
+            return (self.needed - TOLERANCE) / (1 + TOLERANCE) <= self.limit
+        return self.needed <= self.limit * (1 + TOLERANCE) + TOLERANCE
 
 
 def all_hold(checks: Iterable[Check]) -> Flags:

@@ -1,6 +1,7 @@
 """From raw drives to usable capacity."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -104,8 +105,20 @@ def _fill(at: PoolSituation) -> float:
     return min(rules.steady_fill, scheme.max_fill, rules.fault_domain_fill if in_domains else 1)
 
 
-def steps(at: PoolSituation, nodes: Figure) -> Steps:
-    """In GiB, with the data on `nodes` of the cluster's nodes."""
+class _Space(NamedTuple):
+    formatted_gib: Figure
+    """Of one node."""
+    free_gib: Figure
+    """Of one node."""
+    spread: Figure
+    """The nodes' worth that stripes can fill."""
+    pool_gib: Figure
+    fillable_share: float
+    multiplier: Figure
+    usable_gib: Figure
+
+
+def _space(at: PoolSituation, nodes: Figure) -> _Space:
     rules, scheme, storage = at.platform.capacity, at.scheme, at.node.storage
     formatted = storage.raw_gib * (1 - rules.format_share)
     free = formatted - rules.system_gib_per_node - write_log_gib(rules, scheme.write_copies, formatted)
@@ -117,9 +130,18 @@ def steps(at: PoolSituation, nodes: Figure) -> Steps:
     if at.condition.loses_drive and at.must_heal:
         # Where every node holds a strip of everything, none can hold more than the one that lost the drive.
         spare_drives = np.maximum(spare_drives, np.where(at.in_every_stripe, nodes, 1))
-    pool = spread * free - spare_drives * storage.drive_gib
-    fillable = np.maximum(pool, 0) * (_fill(at) / (1 + rules.imbalance_share))
-    protected = fillable / multiplier(at, nodes)
+    pool = spread * free
+    if rules.reserve_drives or at.condition.loses_drive:
+        pool = pool - spare_drives * storage.drive_gib
+    share, times = _fill(at) / (1 + rules.imbalance_share), multiplier(at, nodes)
+    usable = np.maximum(pool, 0) * (share / times / (1 + rules.object_overhead_share))
+    return _Space(formatted, free, spread, pool, share, times, usable)
+
+
+def steps(at: PoolSituation, nodes: Figure) -> Steps:
+    """In GiB, with the data on `nodes` of the cluster's nodes."""
+    formatted, free, spread, pool, share, times, usable = _space(at, nodes)
+    storage, fillable = at.node.storage, np.maximum(pool, 0) * share
     return [
         ("Raw", at.nodes * storage.raw_gib),
         ("Failed nodes", nodes * storage.raw_gib),
@@ -128,14 +150,14 @@ def steps(at: PoolSituation, nodes: Figure) -> Steps:
         ("Stranded by uneven racks", spread * free),
         ("Repair reserve", pool),
         (_FILLABLE, fillable),
-        ("Protection", protected),
-        ("Object overhead", protected / (1 + rules.object_overhead_share)),
+        ("Protection", fillable / times),
+        ("Object overhead", usable),
     ]
 
 
 def usable_gib(at: PoolSituation, nodes: Figure | None = None) -> Figure:
     """If the pool had the drives to itself: those of so many nodes, or of the nodes that must hold it."""
-    return steps(at, holders(at) if nodes is None else nodes)[-1][1]
+    return _space(at, holders(at) if nodes is None else nodes).usable_gib
 
 
 def available_gib(at: PoolSituation, pools: Sequence[PoolSituation], nodes: Figure | None = None) -> Figure:

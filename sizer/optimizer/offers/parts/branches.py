@@ -10,18 +10,18 @@ from functools import cached_property
 
 import numpy as np
 
-from sizer.optimizer.budget import FEW_RULES, WorkBudget
+from sizer.optimizer.budget import WorkBudget
 from sizer.optimizer.grouping import Split
-from sizer.optimizer.offers.parts.chunks import MOST_JUDGED, chunks
+from sizer.optimizer.offers.parts.chunks import chunks
 from sizer.optimizer.offers.parts.relaxed_bound import RelaxedBound
 from sizer.optimizer.offers.parts.scheme_filter import SchemeFilter
+from sizer.optimizer.offers.parts.screening import Screening
 from sizer.optimizer.offers.parts.space import SearchSpace
 from sizer.optimizer.offers.parts.tiers import Tiers
-from sizer.physics.arrays import Figure, Floats, Indices, Mask, take
+from sizer.physics.arrays import Floats, Indices, Mask, least_where, take
 from sizer.physics.node import Node
-from sizer.physics.policy import STEADY, Condition
-from sizer.physics.rules import CORE_RULES, GPU_RULES, MEMORY_RULES, NODE_COUNT_RULES
-from sizer.physics.rules.storage import capacity
+from sizer.physics.policy import Condition
+from sizer.physics.rules import MEMORY_RULES
 from sizer.pricing.rates import Cents
 
 # Node counts whose bounds lie within this factor of the lowest are refined in one call of the physics.
@@ -29,11 +29,6 @@ from sizer.pricing.rates import Cents
 _FIRST_SPREAD = 1.15
 # A scheme's parts are first tested only as far as this share above its bound.
 _NEAR = 0.05
-
-
-def _least(floors: Figure, passing: Mask) -> Floats:
-    least: Floats = np.where(passing, floors, np.inf).min(axis=-1)
-    return least
 
 
 @dataclass(frozen=True)
@@ -94,7 +89,7 @@ class SchemeBranch:
     def host_floors(self) -> Floats:
         """Each host with its cheapest memory, and with licences for the smallest drives."""
         space, options, tables = self.space, self.options, self.space.tables
-        raw_gb = np.minimum(_least(tables.raw_gb, np.isfinite(options.drives)), tables.raw_gb.max())
+        raw_gb = np.minimum(least_where(tables.raw_gb, np.isfinite(options.drives)), tables.raw_gb.max())
         editions = self.scheme.editions
         licences = space.licences.floor(
             editions, self.split.clusters, options.nodes[:, None], raw_gb[:, None]
@@ -117,13 +112,14 @@ class SchemeBranch:
 
     def children(self, ceiling: float, work: WorkBudget) -> Iterator["SchemeBranch | PartsBranch"]:
         """Tests the parts for the most promising node counts against every rule. The other counts wait."""
-        near = self.bound + _NEAR * abs(self.bound)
-        if math.isfinite(self.covered) or near >= ceiling:
+        if math.isfinite(self.covered):
             yield from self.with_all_parts(ceiling, work)
         elif self.scheme_filter.admits(self.scheme):
             # The best design is mostly near the bound, so the many parts that cost far more wait too.
-            yield replace(self, covered=near)
-            yield from replace(self, options=self._tested(self.bounds <= near, near, work))._leaves()
+            near = min(self.bound + _NEAR * abs(self.bound), ceiling)
+            if near < ceiling:
+                yield replace(self, covered=near)
+            yield from replace(self, options=self._screened(near, work))._leaves()
 
     def with_all_parts(self, ceiling: float, work: WorkBudget) -> Iterator["SchemeBranch | PartsBranch"]:
         """Its children, with every part tested that is under the ceiling."""
@@ -145,11 +141,27 @@ class SchemeBranch:
             options, bound = self.options.take(row), self.bounds[row]
             yield PartsBranch(self.space, self.split, self.scheme, options, bound, self.scheme_filter)
 
+    def _screened(self, ceiling: float, work: WorkBudget) -> Options:
+        """Looser than `_tested`, and far quicker."""
+        rows = self.bounds <= ceiling
+        options = self.options.take(rows)
+        kinds = (self.host_floors[rows], options.drives, options.ports)
+        extra = np.hstack([each - each.min(axis=1, keepdims=True) for each in kinds])
+        wanted = extra <= (ceiling - self.bounds[rows])[:, None]
+        screening = Screening.of(self.space, self.split)
+        passing = screening.passing_parts(self.space, self.scheme, options.nodes, wanted, work)
+        hosts, drives, ports = np.split(passing, np.cumsum([each.shape[1] for each in kinds[:2]]), axis=1)
+        return replace(
+            options,
+            hosts=np.where(hosts, options.hosts, np.inf),
+            drives=np.where(drives, options.drives, np.inf),
+            ports=np.where(ports, options.ports, np.inf),
+        )
+
     def _tested(self, rows: Mask, ceiling: float, work: WorkBudget) -> Options:
         space, tables, options = self.space, self.space.tables, self.options.take(rows)
         spare = (ceiling - self.bounds[rows])[:, None]
         ideal = tables.ideal
-        conditions = list(dict.fromkeys([*space.hardest, STEADY]))
 
         def test(floors: Floats, node_of: Callable[[Indices], Node], states: list[Condition]) -> Mask:
             passing: Mask = np.isfinite(floors) & (floors <= floors.min(axis=1, keepdims=True) + spare)
@@ -161,7 +173,9 @@ class SchemeBranch:
             return passing
 
         drives = test(
-            options.drives, lambda rows: replace(ideal, storage=tables.storage.take(rows)), conditions
+            options.drives,
+            lambda rows: replace(ideal, storage=tables.storage.take(rows)),
+            space.steady_and_hardest,
         )
         if not drives.any():
             return options.take(np.zeros(0, np.intp))
@@ -172,7 +186,7 @@ class SchemeBranch:
         )
         hosts = test(
             self.host_floors[rows],
-            lambda rows: replace(ideal, compute=tables.compute.take(tables.hosts[rows])),
+            lambda rows: replace(ideal, compute=tables.host_compute.take(rows)),
             space.hardest,
         )
         node = replace(ideal, memory_gib=tables.memory_gib)
@@ -190,22 +204,23 @@ class SchemeBranch:
 def board_floors(space: SearchSpace, memory_floors: Floats) -> Floats:
     """For each host, the cheapest memory that it takes."""
     tables = space.tables
-    return _least(memory_floors[..., None, :], tables.board_fits)[..., tables.board_of[tables.hosts]]
+    return least_where(memory_floors[..., None, :], tables.board_fits)[..., tables.board_of[tables.hosts]]
 
 
 @dataclass(frozen=True)
 class ClusterCountBranch:
-    """This number of clusters at each site, and every larger one."""
+    """This number of clusters at each site and, unless `exactly`, every larger one."""
 
     space: SearchSpace
     relaxed: RelaxedBound
     scheme_filter: SchemeFilter
     clusters: int
+    exactly: bool = False
 
     @cached_property
     def bound(self) -> float:
         return (
-            self.relaxed.bound(self.clusters * self.space.subset.copies)
+            self.relaxed.bound(self.clusters * self.space.subset.copies, exactly=self.exactly)
             if self.clusters <= self.space.subset.most_clusters
             else math.inf
         )
@@ -213,27 +228,22 @@ class ClusterCountBranch:
     def children(self, ceiling: float, work: WorkBudget) -> Iterator["ClusterCountBranch | NodeCountBranch"]:
         if not any(map(self.scheme_filter.admits, self.space.schemes)):
             return
-        yield replace(self, clusters=self.clusters + 1)
+        if not self.exactly:
+            # Spreading the VMs takes long, and the tighter bound often shows that it can wait.
+            yield from (replace(self, clusters=self.clusters + 1), replace(self, exactly=True))
+            return
         space, tables, split = self.space, self.space.tables, self.space.subset.split(self.clusters)
+        screening = Screening.of(space, split)
+        room = screening.room(space, work)
         cheapest_node = space.server_floor.min() + space.memory_floor.min() + space.drives_floor.min()
-        nodes = space.node_counts[space.node_counts * split.clusters * cheapest_node <= ceiling]
-        nodes = nodes[nodes > space.problem.request.tolerate.nodes]
-        node = replace(tables.ideal, compute=tables.compute.take(tables.hosts), memory_gib=tables.memory_gib)
-        asked = (space.schemes[0], split.heaviest, space.hardest, node, nodes[:, None])
-        hosts = space.could_pass(*asked, (*CORE_RULES, *GPU_RULES))
-        dimms = space.could_pass(*asked, MEMORY_RULES)
-        other_w = _least(tables.memories.fixed_w, dimms) + tables.drives.fixed_w.min()
-        hosts = hosts & space.hosts_fit_racks(nodes, other_w)
-        work.count((hosts.size + dimms.size) // FEW_RULES)
-        live = hosts.any(axis=1) & dimms.any(axis=1)
+        live = space.allows(room.nodes) & (room.nodes * split.clusters * cheapest_node <= ceiling)
         if not live.any():
             if math.isinf(ceiling):
                 self.scheme_filter.suspect()
             return
-        nodes = nodes[live]
-        survivors = space.survivors(nodes)
-        guests = space.licences.guest_cents(split, nodes, survivors)
-        owned_packs = space.licences.owned_packs(split, nodes, survivors)
+        nodes, costs = room.nodes[live], screening.guest_costs(space, room)
+        guests = Cents(*(take(cents, live) for cents in costs.cents))
+        owned_packs = {sku: packs[live] for sku, packs in costs.owned_packs.items()}
         guest_floors = space.licences.guest_value(guests, owned_packs) + np.zeros_like(guests.capex)
         all_nodes = split.clusters * nodes[:, None]
         host_floors = (
@@ -244,8 +254,8 @@ class ClusterCountBranch:
         )
         options = Options(
             nodes=nodes,
-            hosts=np.where(hosts[live], host_floors, np.inf),
-            memory=np.where(dimms[live], all_nodes * space.memory_floor, np.inf),
+            hosts=np.where(room.hosts[live], host_floors, np.inf),
+            memory=np.where(room.memory[live], all_nodes * space.memory_floor, np.inf),
             drives=all_nodes * space.drives_floor,
             ports=split.clusters * space.ports_floor(nodes[:, None]),
             guests=guests,
@@ -283,39 +293,18 @@ class NodeCountBranch:
         return float(self._bounds.min(initial=np.inf))
 
     def children(self, ceiling: float, work: WorkBudget) -> Iterator["NodeCountBranch | SchemeBranch"]:
-        space, tables = self.space, self.space.tables
-        now = self._bounds <= min(ceiling, self.bound * self.spread)
+        space, now = self.space, self._bounds <= min(ceiling, self.bound * self.spread)
         later = ~now & (self._bounds <= ceiling) & np.isfinite(self._bounds)
         if later.any():
             yield replace(self, options=self.options.take(later), spread=self.spread**3)
         options = self.options.take(now)
-        conditions = list(dict.fromkeys([STEADY, *space.hardest]))
-        with_drives = replace(tables.ideal, storage=tables.storage)
+        screening = Screening.of(space, self.split)
         for scheme in filter(self.scheme_filter.admits, space.schemes):
-            heaviest = self.split.heaviest
-            protected = options.take(
-                space.could_pass(
-                    scheme, heaviest[:1], conditions, tables.ideal, options.nodes, NODE_COUNT_RULES
-                )
-            )
-            if not len(protected.nodes):
-                continue
-            roomy = np.empty(protected.drives.shape, bool)
-            for rows in chunks(np.arange(len(roomy)), len(tables.raw_gb), FEW_RULES * MOST_JUDGED):
-                nodes = protected.nodes[rows, None]
-                roomy[rows] = space.could_pass(
-                    scheme, heaviest[-1:], conditions, with_drives, nodes, [capacity]
-                )
-            work.count(roomy.size // FEW_RULES)
-            if scheme.layouts is not None:
-                roomy = roomy & np.isin(tables.layout_ids, scheme.layouts)
-            yield SchemeBranch(
-                space,
-                self.split,
-                scheme,
-                replace(protected, drives=np.where(roomy, protected.drives, np.inf)),
-                self.scheme_filter,
-            )
+            protected = options.take(screening.protected(space, scheme, options.nodes))
+            if len(protected.nodes):
+                roomy = screening.roomy_drives(space, scheme, protected.nodes, work)
+                protected = replace(protected, drives=np.where(roomy, protected.drives, np.inf))
+                yield SchemeBranch(space, self.split, scheme, protected, self.scheme_filter)
 
 
 Branch = ClusterCountBranch | NodeCountBranch | SchemeBranch | PartsBranch

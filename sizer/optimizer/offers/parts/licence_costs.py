@@ -13,7 +13,7 @@ from sizer.model.catalog.platform import Edition, Platform
 from sizer.optimizer.grouping import Split, WorkloadSet
 from sizer.optimizer.offers.parts.tables import PartTables
 from sizer.optimizer.offers.prices import DualPrices
-from sizer.physics.arrays import Figure, Floats, Indices
+from sizer.physics.arrays import Figure, Floats, Indices, smallest
 from sizer.pricing.licences import LicensedHosts, guest_packs, host_packs, raw_tib
 from sizer.pricing.rates import Cents
 
@@ -38,6 +38,7 @@ class LicenceCosts:
         holdings = prices.tariff.holdings
         self._owned = {product: x for product, [x, *_] in self.offered.items() if holdings.covering(x.sku)}
         self._waivers = {x.waives: product for product, [x, *_] in self.offered.items() if x.waives}
+        self._tables: dict[tuple[str, int], Floats] = {}
 
     def hosts(self, nodes: Figure, shape: Indices | slice = slice(None), raw_gb: Figure = 0) -> LicensedHosts:
         tables = self.tables
@@ -65,13 +66,33 @@ class LicenceCosts:
         shape: Indices | slice = slice(None),
     ) -> Floats:
         """The cheapest edition's, for nodes with at least this raw capacity."""
-        hosts = self.hosts(nodes, shape, raw_gb)
-        floor: Floats = np.full(np.broadcast(hosts.sockets, hosts.raw_tib).shape, np.inf)
+        floors = []
         for edition in editions:
-            packs = self.packs(edition, hosts, clusters)
-            value = self.prices.licence_floor(packs, clusters * hosts.raw_tib, alone=self.subset.alone)
-            floor = np.minimum(floor, np.where(allowed.edition_allows(edition, nodes, raw_gb), value, np.inf))
-        return floor
+            licences = (self.problem.licences[sku] for sku in edition.licences)
+            if any(licence.metric == "tib" or licence.capacity_addon for licence in licences):
+                value = self._value(edition, clusters, self.hosts(nodes, shape, raw_gb))
+            else:
+                value = self._by_nodes(edition, clusters)[np.asarray(nodes, np.intp), self._shapes[shape]]
+            if edition.max_nodes or edition.max_raw_tb:
+                value = np.where(allowed.edition_allows(edition, nodes, raw_gb), value, np.inf)
+            floors.append(value)
+        return np.broadcast_to(smallest(floors), np.broadcast(nodes, self._shapes[shape], raw_gb).shape)
+
+    def _value(self, edition: Edition, clusters: int, hosts: LicensedHosts) -> Figure:
+        packs = self.packs(edition, hosts, clusters)
+        return self.prices.licence_floor(packs, clusters * hosts.raw_tib, alone=self.subset.alone)
+
+    def _by_nodes(self, edition: Edition, clusters: int) -> Floats:
+        """For an edition that does not count capacity: by node count (row) and shape (column)."""
+        if (edition.id, clusters) not in self._tables:
+            nodes = np.arange(self.platform.max_nodes + 1.0)[:, None]
+            value = self._value(edition, clusters, self.hosts(nodes))
+            self._tables[edition.id, clusters] = np.broadcast_to(value, (len(nodes), len(self._shapes)))
+        return self._tables[edition.id, clusters]
+
+    @cached_property
+    def _shapes(self) -> Indices:
+        return np.arange(len(self.tables.shapes))
 
     @cached_property
     def _unbundled(self) -> dict[str, Floats]:

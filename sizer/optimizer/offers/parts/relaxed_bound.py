@@ -11,7 +11,7 @@ from sizer.model.catalog.licences import Licence
 from sizer.model.catalog.platform import Edition
 from sizer.model.units import GB, TIB
 from sizer.optimizer.offers.parts.space import SearchSpace
-from sizer.physics.arrays import TINY, Figure, Floats, Indices, largest, smallest
+from sizer.physics.arrays import TINY, Figure, Floats, Indices, distinct_rows, largest, least_where, smallest
 from sizer.physics.demand import Demand
 from sizer.physics.rules.protection import protection
 from sizer.physics.storage import capacity
@@ -39,7 +39,7 @@ class RelaxedBound:
         self._each_node = space.host_floor[host] + space.memory_floor[dimms]
         self._fixed = (space.guest_energy_floor + _guest_floor(space))[server] + space.claim_value
         self._spares = space.problem.request.tolerate.nodes
-        self._fewest = max(space.node_counts[0], self._spares + 1)
+        self._fewest, self._most = max(space.node_counts[0], self._spares + 1), space.node_counts[-1]
         self._each_cluster = space.ports_floor(self._fewest).min()
         self._fewest_drives = space.drives_floor.min()
         drive_sets = _least_drive_sets(space, demand)
@@ -78,16 +78,18 @@ class RelaxedBound:
         """A bound on the drives of all clusters, where each has this many nodes."""
         return largest((self._storage, self._healed_storage * nodes / (nodes - self._spares)))
 
-    def bound(self, clusters: int) -> float:
+    def bound(self, clusters: int, *, exactly: bool = False) -> float:
+        """For this many clusters or more. For `exactly` this many, each has a whole number of nodes."""
         if not self._licences:
             return math.inf
-        _, rest, drives = self._bounds(clusters)
-        return float((rest + drives).min(initial=np.inf))
+        working = clusters * np.ceil(self._working / clusters) if exactly else self._working
+        nodes, rest, drives = self._bounds(clusters, working)
+        return float(least_where(rest + drives, (nodes <= clusters * self._most) | (not exactly)))
 
     def with_parts(self, clusters: int, hosts: Indices, drives_floor: Figure) -> Floats:
         """The bound for each of these hosts, with drives that cost this much in each node."""
         if clusters not in self._by_host:
-            nodes, rest, drives = self._bounds(clusters)
+            nodes, rest, drives = self._bounds(clusters, self._working)
             self._by_host[clusters] = least = np.full((3, self._hosts), np.inf)
             for row, figure in zip(least, (rest + drives, rest, nodes), strict=True):
                 np.minimum.at(row, self._host, figure)
@@ -97,9 +99,9 @@ class RelaxedBound:
         floors: Floats = np.maximum(whole, rest + nodes * drives_floor)
         return floors
 
-    def _bounds(self, clusters: int) -> tuple[Floats, Floats, Figure]:
+    def _bounds(self, clusters: int, working: Floats) -> tuple[Floats, Floats, Figure]:
         """For each host with each memory: its fewest nodes, and bounds on the rest and on the drives."""
-        nodes = np.maximum(self._working + clusters * self._spares, clusters * self._fewest)
+        nodes = np.maximum(working + clusters * self._spares, clusters * self._fewest)
         # More and smaller nodes lose less capacity with each spare. The best number balances that against
         # their price, and what they cost beyond `nodes` is counted with the drives.
         spares = clusters * self._spares
@@ -138,7 +140,7 @@ def _licence_floors(space: SearchSpace, edition: Edition, raw_gb: float) -> Iter
     prices = [space.prices]
     if space.subset.alone:
         # A lone subset pays for its add-on TiB exactly, so any price for a TiB gives a bound.
-        prices = [replace(space.prices, per_tib=dict.fromkeys(packs, price)) for price in (0, math.inf)]
+        prices = [replace(space.prices, per_tib={}), space.prices.with_scarce_capacity(packs)]
     for at in prices:
         # The included capacity rounds up by less than one TiB.
         capacity_value = at.licence_value(dict.fromkeys(packs, 0), max(tib - 1, 0))
@@ -171,11 +173,11 @@ def _guest_floor(space: SearchSpace) -> Floats:
     floor = np.zeros(len(space.tables.servers.rows))
     for product, members, guests in space.subset.guest_needs:
         cores = guests.vcpus * each.cap_cores[members] / each.vcpus[members]
-        sizes, size_of = np.unique([guests.vcpus, cores], axis=1, return_inverse=True)
-        least = np.full((len(floor), sizes.shape[1]), np.inf)
+        sizes, size_of = distinct_rows(np.array([guests.vcpus, cores]).T)
+        least = np.full((len(floor), len(sizes)), np.inf)
         for licence in space.licences.offered[product]:
             unit = prices.least_per_pack(licence.sku)
-            least = np.minimum(least, unit * _packs_per_vm(space, licence, *sizes))
+            least = np.minimum(least, unit * _packs_per_vm(space, licence, *sizes.T))
         floor += least @ np.bincount(size_of, guests.counts)
     return floor * (1 - 1e-8)
 

@@ -12,7 +12,6 @@ from sizer.optimizer.offers.parts.tiers import Tiers
 from sizer.physics.arrays import Indices
 from sizer.physics.demand import Demand
 from sizer.physics.node import Node
-from sizer.physics.policy import STEADY
 from sizer.physics.rules import LOAD_RULES, NODE_COUNT_RULES
 
 # The test with real parts can cost about as much as this many branches, so it waits until they were wasted.
@@ -38,7 +37,7 @@ class SchemeFilter:
     def admits(self, scheme: Tiers) -> bool:
         if self._suspected and scheme.id not in self._serves:
             space = self._space
-            conditions, ideal = [STEADY, *space.hardest], space.tables.ideal
+            conditions, ideal = space.steady_and_hardest, space.tables.ideal
             self._serves[scheme.id] = all(
                 space.could_pass(scheme, [vm], conditions, ideal, space.node_counts).any()
                 for vm in space.subset.extremes

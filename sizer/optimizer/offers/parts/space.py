@@ -54,7 +54,7 @@ class SearchSpace:
         shared = problem.request.limits.max_builds == 1 and problem.figures.gpus.any()
         with_gpus, large_site = (
             bool(subset.demand.jobs or shared),
-            problem.outgrows_edge_servers(subset.demand),
+            subset.problem.outgrows_edge_servers(subset.demand),
         )
         attachment = arrays.attachment if arrays else Attachment()
         self.tables = tables_for(problem, platform, with_gpus, large_site=large_site, attachment=attachment)
@@ -88,6 +88,14 @@ class SearchSpace:
     def hardest(self) -> list[Condition]:
         """The required states that most designs fail in."""
         return list(self.problem.policy.conditions[self.problem.request.tolerate.nodes :])
+
+    @cached_property
+    def steady_and_hardest(self) -> list[Condition]:
+        return list(dict.fromkeys([STEADY, *self.hardest]))
+
+    def allows(self, nodes: Floats) -> Mask:
+        """Which of these are among `node_counts`."""
+        return np.asarray((nodes[:, None] == self.node_counts).any(axis=1))
 
     def cluster(self, scheme: Tiers, *kinds: tuple[Figure, Node]) -> Cluster:
         """Of so many nodes of each kind."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import Generic, NamedTuple, TypeVar
 
@@ -82,6 +82,10 @@ class DriveTable(Table[Drives]):
         self.layout_ids = np.array([option.layout.id for option in self.rows])
         needs = [option is NO_DRIVES or compatibility.bays_needed(*option[1:]) for option in self.rows]
         self.bay_needs, self.bay_need_of = _distinct(self.rows, needs)
+
+    def in_layouts(self, layouts: Sequence[str] | None) -> Mask:
+        """Which sets of drives have one of these; all of them for None."""
+        return np.ones(len(self.rows), bool) if layouts is None else np.isin(self.layout_ids, layouts)
 
 
 class PartTables:
@@ -202,6 +206,26 @@ class PartTables:
             self.storage.take(drives),
             self.network.take(ports),
         )
+
+    def with_one_real_part(self, options: Indices) -> Node:
+        """The options are numbered through the hosts, then the drives, then the ports."""
+        compute, storage, network = self._then_ideal
+        drives = options - len(self.hosts)
+        ports = drives - len(self.drives.rows)
+        return Node(
+            compute.take(np.where(drives < 0, options, -1)),
+            self.ideal.memory_gib,
+            storage.take(np.where((drives >= 0) & (ports < 0), drives, -1)),
+            network.take(np.maximum(ports, -1)),
+        )
+
+    @cached_property
+    def host_compute(self) -> Compute:
+        return self.compute.take(self.hosts)
+
+    @cached_property
+    def _then_ideal(self) -> tuple[Compute, Storage, Network]:
+        return self.host_compute.then_ideal(), self.storage.then_ideal(), self.network.then_ideal()
 
     def build(self, scheme: Scheme, edition: Edition, choice: PartRows) -> NodeBuild:
         server, memory, drives, ports = map(int, choice)

@@ -7,7 +7,6 @@ from typing import TypedDict
 
 import numpy as np
 
-from sizer.judge.designs.deployment import shares_of
 from sizer.judge.orders.order import Order
 from sizer.judge.request.isolation import home
 from sizer.judge.request.names import lookup
@@ -153,7 +152,8 @@ def _distributed(order: Order, workloads: Sequence[Workload]) -> list[list[Workl
     """A workload keeps its clusters, in the old proportions. A new one goes where its like are, by memory."""
     deployments = order.deployments
     before = [
-        {share.name: share.count for share in shares_of(deployment.demand)} for deployment in deployments
+        {share.name: share.count for share in deployment.design().workloads or ()}
+        for deployment in deployments
     ]
     homes = [home(deployment.demand.workloads[0]) for deployment in deployments]
     classes = [
