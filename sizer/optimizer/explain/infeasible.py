@@ -255,7 +255,11 @@ def _misses(start: _Attempt, options: PartRows) -> Floats:
 def _neighbours(space: SearchSpace, scheme: Tiers, current: PartRows | None) -> Iterator[PartRows]:
     """Every change of one table's row; servers change together with their memory."""
     tables = space.tables
-    server, dimms = np.nonzero(tables.board_fits[tables.board_of])
+    fits = tables.board_fits[tables.board_of]
+    if not space.limits_racks:
+        # More memory can only fail a rule on a rack's power.
+        fits = fits & (tables.memory_gib == (fits * tables.memory_gib).max(axis=1, keepdims=True))
+    server, dimms = np.nonzero(fits)
     drives = np.flatnonzero(tables.drives.in_layouts(scheme.layouts or None))
     if current is None:
         current = PartRows(server[:1], dimms[:1], drives[:1], np.zeros(1, np.intp))

@@ -166,11 +166,17 @@ def _numbers(
             least = least_possible(solver, limit, [other for other in solver.limits if other is not limit])
             if math.isfinite(least):
                 yield least / limit.limit, {f"limits.{limit.field}": setting_for(limit, least)}
+    narrowed = set()
     for reason in reasons:
         if reason.needed is None or reason.limit is None or reason.needed <= 0:
             continue
         if path := THRESHOLDS.get(reason.rule):
-            value = _narrowed(reason.limit, reason.needed, lambda x, path=path: attempt({path: x}))  # type: ignore[misc]
+            # Several rules can share a threshold, which must then rise for all of them.
+            needed = max(x.needed or 0 for x in reasons if THRESHOLDS.get(x.rule) == path)
+            if path in narrowed:
+                continue
+            narrowed.add(path)
+            value = _narrowed(reason.limit, needed, lambda x, path=path: attempt({path: x}))  # type: ignore[misc]
             yield (
                 value / max(reason.limit, 1e-9),
                 {

@@ -21,7 +21,7 @@ from sizer.optimizer.offers.prices import EPSILON, DualPrices
 _REACHES = (0.5, 3, math.inf)
 # Until an order is in sight, so few builds are followed at a time.
 _FIRST_BUILDS = 8
-_MOST_BOUNDED = 65_536
+_MOST_BOUNDED = 32_768
 
 
 def branches_on_builds(problem: Problem) -> bool:

@@ -17,13 +17,22 @@ from sizer.optimizer.offers.parts.branches import (
 from sizer.optimizer.offers.parts.candidates import Candidates, priced, rooms_of
 from sizer.optimizer.offers.parts.cuts import PackingCuts
 from sizer.optimizer.offers.parts.passing import passing_rows
-from sizer.optimizer.offers.parts.tables import PartRows
-from sizer.physics.arrays import Floats, Indices
-from sizer.physics.rules import CORE_RULES, MEMORY_RULES, STATE_RULES
+from sizer.optimizer.offers.parts.tables import PartRows, PartTables
+from sizer.physics.arrays import Figure, Floats, Indices, least_where
+from sizer.physics.node import Node
+from sizer.physics.rules import fit
 
 
-def floors_of(branch: Branch, builds: Builds) -> Floats:
-    """From the prices of the parts, and the tests that the branch has made of each part by itself."""
+def fewest_nodes(branch: NodeCountBranch, builds: Builds) -> Floats:
+    """Of the branch's counts, the first with enough cores and memory once the drives have taken theirs."""
+    space, nodes = branch.space, branch.options.nodes[:, None]
+    asked = (branch.split.heaviest, space.hardest, _node(space.tables, builds), nodes)
+    roomy = space.could_pass(space.schemes[0], *asked, [fit.vcpu_cap, fit.memory])
+    return least_where(nodes.T, roomy.T)
+
+
+def floors_of(branch: Branch, builds: Builds, fewest: Figure = 0) -> Floats:
+    """On at least `fewest` nodes: from the parts' prices, and the branch's tests of each part by itself."""
     space, tables = branch.space, branch.space.tables
     host = tables.host_of[builds.server]
     if isinstance(branch, ClusterCountBranch):
@@ -56,29 +65,37 @@ def floors_of(branch: Branch, builds: Builds) -> Floats:
         floors += space.licences.floor(editions, clusters, nodes, raw_gb)[:, shape]
     else:
         floors += drives[:, builds.drives]
-        floors += space.licences.floor(editions, clusters, nodes, tables.raw_gb[builds.drives], shape)
-    least: Floats = floors.min(axis=0, initial=np.inf)
+        # Licences see only a server's shape and the raw capacity, and many builds are alike in those.
+        _, one, alike = np.unique(
+            tables.raw_gb[builds.drives] * len(tables.shapes) + shape, return_index=True, return_inverse=True
+        )
+        raw_gb = tables.raw_gb[builds.drives[one]]
+        floors += space.licences.floor(editions, clusters, nodes, raw_gb, shape[one])[:, alike]
+    least: Floats = floors.min(axis=0, initial=np.inf, where=nodes >= fewest)
     return least
 
 
-def tested(leaf: PartsBranch, builds: Builds, floors: Floats, cuts: PackingCuts, *, judged: bool) -> Floats:
-    """The floors once the parts are tested together: for their room, and if `judged` under every rule."""
+def tested(leaf: PartsBranch, builds: Builds, floors: Floats, cuts: PackingCuts) -> Floats:
+    """The floors once the parts are held to every rule together, with what the packings so far add."""
     space, tables = leaf.space, leaf.space.tables
+    if builds.is_whole:
+        floors = _exact_values(leaf, builds)
+    else:
+        asked = (leaf.split.heaviest[:1], space.hardest, _node(tables, builds), leaf.options.nodes)
+        floors = np.where(space.could_pass(leaf.scheme, *asked), floors, np.inf)
+    if cuts.of(leaf):
+        floors = floors + cuts.surcharges(
+            leaf, rooms_of(leaf, _node(tables, builds)), builds.server, "proved"
+        )
+    return floors
+
+
+def _node(tables: PartTables, builds: Builds) -> Node:
+    """With ideal parts for those that are open, and for the ports."""
     node = replace(tables.ideal, compute=tables.compute.take(builds.server))
     if builds.drives is not None:
         node = replace(node, storage=tables.storage.take(builds.drives))
-    if builds.memory is not None:
-        node = replace(node, memory_gib=tables.memory_gib[builds.memory])
-    if judged and builds.is_whole:
-        floors = _exact_values(leaf, builds)
-    else:
-        rules = STATE_RULES if judged else (*CORE_RULES, *MEMORY_RULES)
-        demands = leaf.split.heaviest[:1]
-        passing = space.could_pass(leaf.scheme, demands, space.hardest, node, leaf.options.nodes, rules)
-        floors = np.where(passing, floors, np.inf)
-    if cuts.of(leaf):
-        floors = floors + cuts.surcharges(leaf, rooms_of(leaf, node), builds.server, "proved")
-    return floors
+    return node if builds.memory is None else replace(node, memory_gib=tables.memory_gib[builds.memory])
 
 
 def candidates_with(leaf: PartsBranch, builds: Builds) -> Iterator[Candidates]:

@@ -4,13 +4,20 @@ import heapq
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from sizer.optimizer.budget import FEW_RULES, WorkBudget
 from sizer.optimizer.offers.one_build.builds import BuildNumbers, Builds
-from sizer.optimizer.offers.one_build.floors import candidates_with, floors_of, tested
-from sizer.optimizer.offers.parts.branches import Branch, ClusterCountBranch, PartsBranch, SchemeBranch
+from sizer.optimizer.offers.one_build.floors import candidates_with, fewest_nodes, floors_of, tested
+from sizer.optimizer.offers.parts.branches import (
+    Branch,
+    ClusterCountBranch,
+    NodeCountBranch,
+    PartsBranch,
+    SchemeBranch,
+)
 from sizer.optimizer.offers.parts.cuts import PackingCuts
 from sizer.optimizer.offers.parts.shortlist import Shortlist
 from sizer.optimizer.offers.parts.window import WindowShortlist
@@ -18,8 +25,24 @@ from sizer.optimizer.offers.prices import EPSILON, DualPrices
 from sizer.optimizer.offers.source import Found, Goal, Window
 from sizer.physics.arrays import Floats, Indices
 
-# A leaf; which of the builds can still gain from it; those as rows of its tables; and their floors there.
-Visit = tuple[PartsBranch, Indices, Builds, Floats]
+# What bounding one branch counts as beside its builds, in configurations judged.
+_BRANCH_WORK = 30
+
+
+class Waiting(NamedTuple):
+    """The builds that a branch could still make cheaper."""
+
+    rows: Indices
+    """Among those that the walk was given."""
+    builds: Builds
+    """As rows of the branch's tables."""
+    floors: Floats
+    fewest: Floats
+    """Nodes in each cluster, once the number of clusters is fixed."""
+
+    def under(self, ceilings: Floats, bound: float = -math.inf) -> "Waiting":
+        near = np.isfinite(self.floors) & (np.maximum(self.floors, bound) <= ceilings[self.rows])
+        return Waiting(self.rows[near], self.builds.take(near), self.floors[near], self.fewest[near])
 
 
 class BuildTree:
@@ -44,44 +67,55 @@ class BuildTree:
     def least(self, builds: Builds, ceilings: Floats, work: WorkBudget, *, judged: bool) -> Floats:
         """For each build, a bound on its offers. It is infinite where none is under the build's ceiling."""
         least, ceilings = np.full(len(ceilings), np.inf), ceilings.copy()
-        for leaf, rows, own, floors in self.leaves(builds, ceilings, work):
-            work.count(len(rows) if judged else len(rows) // FEW_RULES)
-            least[rows] = np.minimum(
-                least[rows], values := tested(leaf, own, floors, self.cuts, judged=judged)
-            )
-            # Most schemes tie, so a leaf is only visited again for a build that it could make cheaper.
-            ceilings[rows] = np.minimum(ceilings[rows], values - EPSILON / 100)
+        for end, (rows, own, floors, _) in self.walk(builds, ceilings, work, judged=judged):
+            if judged and isinstance(end, PartsBranch):
+                work.count(len(rows))
+                floors = tested(end, own, floors, self.cuts)
+            least[rows] = np.minimum(least[rows], floors)
+            # Most schemes tie, so a build only goes on to branches that could make it cheaper.
+            ceilings[rows] = np.minimum(ceilings[rows], floors - EPSILON / 100)
         return least
 
-    def leaves(self, builds: Builds, ceilings: Floats, work: WorkBudget) -> Iterator[Visit]:
-        """Cheapest first. The caller lowers `ceilings` as it goes."""
-        order = itertools.count()
-        heap: list[tuple[float, int, Branch, Indices, Builds, Floats]] = []
+    def walk(
+        self, builds: Builds, ceilings: Floats, work: WorkBudget, *, judged: bool = True
+    ) -> Iterator[tuple[Branch, Waiting]]:
+        """Gives the leaves, cheapest first, while the caller lowers `ceilings`.
 
-        def push(branch: Branch, rows: Indices, own: Builds, floors: Floats) -> None:
-            if (near := np.maximum(floors, branch.bound) <= ceilings[rows]).any():
-                rows, own = rows[near], own.take(near)
-                floors = np.maximum(floors[near], floors_of(branch, own))
-                if (near := np.isfinite(floors) & (floors <= ceilings[rows])).any():
-                    entry = (rows[near], own.take(near), floors[near])
-                    heapq.heappush(heap, (floors[near].min(), next(order), branch, *entry))
+        Unless `judged`, it also ends at a scheme whose parts would take the whole physics to test.
+        """
+        order = itertools.count()
+        heap: list[tuple[float, int, Branch, Waiting]] = []
+
+        def push(branch: Branch, waiting: Waiting) -> None:
+            rows, own, floors, fewest = waiting.under(ceilings, branch.bound)
+            if not len(rows):
+                return
+            work.count(_BRANCH_WORK + len(rows) // FEW_RULES)
+            if isinstance(branch, NodeCountBranch) and not fewest.any():
+                fewest = fewest_nodes(branch, own)
+            floors = np.maximum(floors, floors_of(branch, own, fewest))
+            if len((waiting := Waiting(rows, own, floors, fewest).under(ceilings)).rows):
+                heapq.heappush(heap, (waiting.floors.min(), next(order), branch, waiting))
 
         for root in self._roots:
             own, fits = self._numbers.in_tables(builds, root.space.tables)
-            push(root, np.flatnonzero(fits), own.take(fits), np.full(fits.sum(), -np.inf))
+            rows = np.flatnonzero(fits)
+            push(root, Waiting(rows, own.take(rows), np.full(len(rows), root.bound), np.zeros(len(rows))))
         while heap:
-            _, _, branch, rows, own, floors = heapq.heappop(heap)
-            if not (near := floors <= ceilings[rows]).any():
+            _, _, branch, waiting = heapq.heappop(heap)
+            if not len((waiting := waiting.under(ceilings)).rows):
                 continue
-            entry = (rows[near], own.take(near), floors[near])
-            if isinstance(branch, PartsBranch):
-                yield branch, *entry
+            is_new = id(branch) not in self._children
+            if isinstance(branch, PartsBranch) or (
+                isinstance(branch, SchemeBranch) and is_new and not judged
+            ):
+                yield branch, waiting
                 continue
-            if id(branch) not in self._children:
+            if is_new:
                 grow = branch.with_all_parts if isinstance(branch, SchemeBranch) else branch.children
                 self._children[id(branch)] = [x for x in grow(self._ceiling(), work) if x.bound < math.inf]
             for child in self._children[id(branch)]:
-                push(child, *entry)
+                push(child, waiting)
 
 
 class BuildSearch:
@@ -98,7 +132,8 @@ class BuildSearch:
 
     def _walk(self, shortlist: Shortlist, work: WorkBudget) -> Found:
         ceilings, unexplored = np.array([shortlist.ceiling()]), math.inf
-        for leaf, _, own, floors in self._tree.leaves(self._build, ceilings, work):
+        for leaf, (_, own, floors, _) in self._tree.walk(self._build, ceilings, work):
+            assert isinstance(leaf, PartsBranch)
             if shortlist.is_full or work.exhausted:
                 unexplored = float(floors[0])
                 break

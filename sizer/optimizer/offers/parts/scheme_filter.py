@@ -1,6 +1,7 @@
 """Rules out a scheme for every number of clusters at once."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -57,14 +58,18 @@ class SchemeFilter:
         tables, ideal = space.tables, space.tables.ideal
         asked = (scheme, [vm], space.hardest)
 
-        def passing(node: Node, nodes: float, rows: int) -> Indices:
-            return np.flatnonzero(np.broadcast_to(space.could_pass(*asked, node, nodes, LOAD_RULES), rows))
-
         counts = space.node_counts
-        counts = counts[space.could_pass(*asked, ideal, counts, (*NODE_COUNT_RULES, *LOAD_RULES))]
-        for nodes in counts[::-1]:
-            drives = passing(replace(ideal, storage=tables.storage), nodes, len(tables.drives.rows))
-            ports = passing(replace(ideal, network=tables.network), nodes, len(tables.ports.rows))
+        counts = counts[space.could_pass(*asked, ideal, counts, (*NODE_COUNT_RULES, *LOAD_RULES))][::-1]
+
+        def passing(node: Node, options: int) -> Iterator[Indices]:
+            """For each node count in turn."""
+            for rows in chunks(np.arange(len(counts)), options):
+                holds = space.could_pass(*asked, node, counts[rows, None], LOAD_RULES)
+                yield from map(np.flatnonzero, np.broadcast_to(holds, (len(rows), options)))
+
+        all_drives = passing(replace(ideal, storage=tables.storage), len(tables.drives.rows))
+        all_ports = passing(replace(ideal, network=tables.network), len(tables.ports.rows))
+        for nodes, drives, ports in zip(counts, all_drives, all_ports, strict=True):
             for some in chunks(drives, len(ports)) if len(ports) else ():
                 work.count(len(some) * len(ports) // FEW_RULES)
                 if work.exhausted or space.could_rebuild(scheme, vm, nodes, some, ports).any():
