@@ -14,6 +14,7 @@ from sizer.model.request.sizing import SizingRequest
 from sizer.model.results.findings import Finding
 from sizer.model.results.outcome import Relaxation
 from sizer.model.units import from_cents
+from sizer.optimizer.budget import WorkBudget
 from sizer.optimizer.explain.infeasible import least_possible, shared_limits_exceeded
 from sizer.optimizer.fallback import with_fallback
 from sizer.optimizer.grouping import groups_of
@@ -176,7 +177,7 @@ def _numbers(
             if path in narrowed:
                 continue
             narrowed.add(path)
-            value = _narrowed(reason.limit, needed, lambda x, path=path: attempt({path: x}))  # type: ignore[misc]
+            value = _narrowed(reason.limit, needed, lambda x, path=path: attempt({path: x}), solver.work)  # type: ignore[misc]
             yield (
                 value / max(reason.limit, 1e-9),
                 {
@@ -192,7 +193,7 @@ def _numbers(
             yield reason.needed / reason.limit, {f"workloads.{index}.{field}": most for index in too_large}
 
 
-def _narrowed(failing: float, needed: float, works: Callable[[float], object]) -> float:
+def _narrowed(failing: float, needed: float, works: Callable[[float], object], work: WorkBudget) -> float:
     # What the closest design needs may take too long to find again; a little more is found at once.
     for margin in (1, 1.1, 1.25, 1.5, 2):
         if works(working := _rounded_up(needed * margin)):
@@ -207,6 +208,9 @@ def _narrowed(failing: float, needed: float, works: Callable[[float], object]) -
             working = probe
         else:
             failing = probe
+        if work.spent:
+            # That probe used up its work, and those nearer the limit would be harder still.
+            break
         probe = (failing + working) / 2
     return working
 

@@ -67,7 +67,7 @@ def candidates_of(
             some = pairs.take(rows)
             some = some.take(promising(branch, some.server, some.drives, some.whole))
             some = _could_pass(branch, some.take(rebuilds.with_any_ports(some.drives)), work)
-            for choice, floors in _completions(branch, some, rebuilds, ceiling):
+            for choice, floors in _completions(branch, some, rebuilds, ceiling, work):
                 choice = choice.take(promising(branch, choice.server, choice.drives, floors))
                 if not len(choice.server):
                     continue
@@ -124,7 +124,7 @@ def _could_pass(branch: PartsBranch, pairs: Pairs, work: WorkBudget) -> Pairs:
 
 
 def _completions(
-    branch: PartsBranch, pairs: Pairs, rebuilds: _Rebuilds, ceiling: Callable[[], float]
+    branch: PartsBranch, pairs: Pairs, rebuilds: _Rebuilds, ceiling: Callable[[], float], work: WorkBudget
 ) -> Iterator[tuple[PartRows, Floats]]:
     """Adds every memory that is large enough, and all ports, that stay under the ceiling. In batches."""
     if not len(pairs.server):
@@ -142,6 +142,7 @@ def _completions(
     server, drives, floors = pairs.server[pair], pairs.drives[pair], with_memory[pair, dimms]
     for hosts in cheapest_first(floors + least_ports, _FIRST_PAIRS, _MOST_PAIRS, ceiling):
         whole = floors[hosts, None] + options.ports
+        work.count(whole.size // FEW_RULES**2)
         fitting = tables.slots_fit[server[hosts]] & ~rebuilds.fails[drives[hosts]]
         row, ports = np.nonzero(fitting & np.isfinite(whole) & (whole <= ceiling()))
         choice, values = (
