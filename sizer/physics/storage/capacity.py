@@ -59,9 +59,10 @@ def logical_gib(at: PoolSituation) -> Figure:
     """Deduplication is switched on only where it saves more than its own metadata takes."""
     total, rules = at.demand.total, at.platform.capacity
     reduced_gib = total.deduplicated_gib / (1 - rules.dedup_overhead_share)
-    if not rules.deduplicates or reduced_gib >= total.stored_gib:
+    saves = rules.deduplicates and reduced_gib < total.stored_gib
+    if saves is False:
         return total.stored_gib
-    return np.where(at.node.storage.deduplicates >= 1, reduced_gib, total.stored_gib)
+    return np.where(saves & (at.node.storage.deduplicates >= 1), reduced_gib, total.stored_gib)
 
 
 def coded_share(at: PoolSituation) -> float:

@@ -7,6 +7,7 @@ from scipy.stats import triang
 
 from sizer.judge.orders.order import Order
 from sizer.model.studies.risk import RiskRequest
+from sizer.store.catalog_files import shipped_catalog
 from sizer.studies.risk.odds import busier
 from sizer.studies.risk.sampling import Samples, failing_by_rule, grown, triangular
 from tests.sizing import design, problem, vms
@@ -86,3 +87,20 @@ def test_bad_input_names_its_cause(client):
         ({"run_id": "gone", "utilization": spread(1, 1, 2)}, "run_id:"),
     ):
         assert cause in refused(client, "risk-studies", body)
+
+
+@pytest.mark.parametrize("dedup_ratio", [1, 2])
+def test_storage_growth_is_sampled_on_a_platform_that_deduplicates(dedup_ratio):
+    workload = vms(count=40, storage_gib=600 * dedup_ratio, dedup_ratio=dedup_ratio)
+    sized = problem(workload, catalog=shipped_catalog(), platforms=["vsan-esa"])
+    on_vsan = design(platform="vsan-esa", scheme="raid1-ftt1", edition="vcf")
+    [deployment] = Order.of(sized, [on_vsan]).deployments
+    asked = RiskRequest(run_id="x", growth={"storage": spread(0, 0.1, 0.3)}, samples=100)
+    samples = Samples.draw(asked, sized.request.growth)
+    full = failing_by_rule(deployment, samples)["capacity"]
+    first = int(full.argmax())
+    rules = [
+        {found.rule for found in Order.of(grown(sized, samples.growth_of(sample)), [on_vsan]).violations}
+        for sample in (first - 1, first)
+    ]
+    assert ["capacity" in each for each in rules] == [False, True]
