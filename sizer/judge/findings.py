@@ -45,7 +45,15 @@ def usage(check: Check) -> float:
 def _figures(check: Check, needed: float, limit: float) -> str:
     unit = RULES[check.rule].unit
     gap = abs(needed - limit)
-    margin = f"{gap * 100:.1f} points" if unit == SHARE else amount(gap, unit)
+    # A tiny limit must not read as none, nor the figures beside it.
+    tiny = 0 < limit < (0.001 if unit == SHARE else 0.01)
+
+    def words(value: float) -> str:
+        if tiny and value < 0.01:
+            return f"{value * 100:.2g}%" if unit == SHARE else f"{value:.2g} {unit}"
+        return amount(value, unit)
+
+    margin = words(gap).replace("%", " points") if unit == SHARE else words(gap)
     if unit in _SUPPLIES and check.rule not in (
         "max_nodes",
         "even_sites",
@@ -53,14 +61,9 @@ def _figures(check: Check, needed: float, limit: float) -> str:
         "recommended_scheme",
     ):
         outcome = f"{margin} to spare" if check.holds else f"short by {margin}"
-        return f"needs {amount(needed, unit)} and has {amount(limit, unit)}, {outcome}"
+        return f"needs {words(needed)} and has {words(limit)}, {outcome}"
     outcome = f"{margin} to spare" if check.holds else f"over by {margin}"
-    # A tiny limit must not read as none.
-    if unit == SHARE:
-        most = f"{limit * 100:.2g}%" if 0 < limit < 0.001 else amount(limit, unit)
-    else:
-        most = f"{limit:.2g} {unit}" if 0 < limit < 0.01 else amount(limit, unit)
-    return f"{amount(needed, unit)} against a limit of {most}, {outcome}"
+    return f"{words(needed)} against a limit of {words(limit)}, {outcome}"
 
 
 def _protection(check: Check, condition: Condition) -> str:
