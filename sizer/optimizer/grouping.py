@@ -20,6 +20,7 @@ from sizer.model.catalog.platform import Platform
 from sizer.optimizer.kinds import POWERED_OFF, kinds_of
 from sizer.physics.arrays import Figure, Floats, Indices, smallest
 from sizer.physics.demand import Demand
+from sizer.physics.stacked_demand import stacks_of
 
 Known = TypeVar("Known")
 
@@ -40,6 +41,11 @@ class Split:
         demands = [demand for demand, _ in self.shares]
         measures = ("total.cap_cores", "worst.width", "total.memory_gib", "total.stored_gib")
         return list(dict.fromkeys(max(demands, key=attrgetter(measure)) for measure in measures))
+
+    @cached_property
+    def stacks(self) -> list[tuple[Demand, list[int]]]:
+        """The shares, in as few calls of the physics as it takes; each with their places in `shares`."""
+        return stacks_of([demand for demand, _ in self.shares])
 
     def once(self, key: object, work_out: Callable[["Split"], Known]) -> Known:
         """For what all searches of these clusters share, whatever their prices."""

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from operator import attrgetter
 from typing import Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -58,8 +59,9 @@ class VmFigures(Columns, Generic[Amount]):
     ) -> "VmFigures[Floats]":
         """The workloads must have their defaults filled in. Growth is compounded over `years`."""
 
+        @cache
         def column(name: str) -> Floats:
-            return np.array([getattr(workload, name) for workload in workloads], float)
+            return np.array(list(map(attrgetter(name), workloads)), float)
 
         cpu, memory, storage, io = ((1 + rate) ** years for _, rate in request.growth)
         running = column("running")

@@ -80,7 +80,10 @@ def alternatives(solver: Solver, selection: Selection, guard: Guard) -> list[Alt
 
 def solved(solver: Solver, kind: Kind, problem: Problem) -> Solver:
     solver.work.allow(WORK_EACH, OFFERS_EACH)
-    return Solver(problem, solver.groups, solver.work, stage=f"Finding the best with another {kind}").solve()
+    # Without a proof, going on could find a better order than the one that the run's searches stand for.
+    begun = solver.searches if kind == "platform" and solver.is_proved else ()
+    stage = f"Finding the best with another {kind}"
+    return Solver(problem, solver.groups, solver.work, stage=stage, begun=begun).solve()
 
 
 def _why_none(solver: Solver) -> str:

@@ -35,8 +35,12 @@ class Solver:
         sources: Sequence[OfferSource] = (PartsSearch, InstalledSearch, QuotedSearch),
         *,
         unlimited: bool = False,
+        begun: Sequence[ColumnGeneration] = (),
     ) -> None:
-        """`stage` marks a side question, whose progress is not the run's own."""
+        """`stage` marks a side question, whose progress is not the run's own.
+
+        It goes on with the searches in `begun`, which are of the same request on more platforms.
+        """
         self._stage = stage
         self.problem, self.groups, self.work = problem, groups, work
         self.objective = objective_weights(problem) if objective is None else objective
@@ -48,7 +52,8 @@ class Solver:
         self.platforms = [platform for platform in problem.platforms if not self.refusals[platform.id]]
         method = BuildBranching if branches_on_builds(problem) else ColumnGeneration
         self.searches = [
-            method(self.formulation, platforms, work, self.report)
+            next((search for search in begun if search.platforms == platforms), None)
+            or method(self.formulation, platforms, work, self.report)
             for platforms in ([self.platforms] if mixed else [[p] for p in self.platforms])
         ]
         self.selection: Selection | None = None

@@ -4,6 +4,7 @@ import numpy as np
 
 from sizer.model.catalog.platform import Scheme, SchemeAdvice
 from sizer.model.request.workload import Tier
+from sizer.physics.arrays import smallest
 from sizer.physics.assessment import Assessment
 from sizer.physics.demand import Demand
 from sizer.physics.rules.rule import Direction, Measured, rule
@@ -14,7 +15,7 @@ def advice_against(scheme: Scheme, demand: Demand, tier: Tier | None = None) -> 
     return [
         advice
         for advice in scheme.advice
-        if demand.total.vms >= advice.from_vms
+        if np.any(demand.total.vms >= advice.from_vms)
         and not (advice.hot_only and tier == "cold")
         and (advice.classes is None or not demand.classes.isdisjoint(advice.classes))
     ]
@@ -33,7 +34,9 @@ def recommended_scheme(state: Assessment) -> Measured:
     """nodes <= the most on which the vendor recommends the scheme for these VMs"""
     for pool in state.pools:
         if against := advice_against(pool.scheme, pool.demand, pool.tier):
-            yield pool.nodes, min(advice.from_nodes for advice in against) - 1, pool.name
+            vms = pool.demand.total.vms
+            most = smallest(np.where(vms >= x.from_vms, x.from_nodes - 1, np.inf) for x in against)
+            yield pool.nodes, most if np.ndim(most) else float(most), pool.name
 
 
 @rule(

@@ -60,7 +60,7 @@ class BuildNumbers:
     def with_next_part(self, builds: Builds) -> tuple[Builds, Indices]:
         """Every choice that some table allows, and the build that each comes from."""
         parent, part = np.divmod(np.arange(len(builds.server) * self.choices(builds)), self.choices(builds))
-        longer = Builds(*builds.take(parent).chosen, part)
+        longer = Builds(*[*builds.take(parent).chosen, part])
         possible = np.zeros(len(parent), bool)
         for tables in self._rows:
             possible |= self.in_tables(longer, tables)[1]

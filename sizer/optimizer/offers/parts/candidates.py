@@ -155,7 +155,7 @@ def _completions(
 
 
 def priced(
-    branch: PartsBranch, choice: PartRows, utilizations: list[Floats], ceiling: Callable[[], float]
+    branch: PartsBranch, choice: PartRows, utilizations: Floats, ceiling: Callable[[], float]
 ) -> Iterator[Candidates]:
     space, split, nodes = branch.space, branch.split, float(branch.options.nodes)
     tables = space.tables

@@ -280,9 +280,9 @@ class SearchSpace:
         return list(zip((tables.servers, tables.memories, tables.drives, tables.ports), choice, strict=True))
 
     def charges(
-        self, split: Split, nodes: float, choice: PartRows, guests: Cents, utilizations: list[Floats]
+        self, split: Split, nodes: float, choice: PartRows, guests: Cents, utilizations: Floats
     ) -> Charges:
-        """Without platform packs. `guests` is by shape; `utilizations` is each distinct cluster's CPU."""
+        """Without platform packs. `guests` is by shape; `utilizations` has a row for each share."""
         tables, clusters, draw = self.tables, split.clusters, self.draw(choice, nodes)
         switches = self._switches(nodes, choice.ports)
         units = draw.rack_units(nodes, switches)
@@ -296,10 +296,10 @@ class SearchSpace:
             clusters * units,
             clusters * nodes,
         )
-        for (_, times), utilization in zip(split.shares, utilizations, strict=True):
-            average_w = draw.watts(nodes, switches, np.minimum(utilization, 1))
-            running = self.problem.rates.running_cents(average_w, peak_w, units)
-            totals = totals.plus(Totals(opex=running, average_w=average_w), times)
+        times = np.array([times for _, times in split.shares], float)
+        average_w = draw.watts(nodes, switches, np.minimum(utilizations, 1))
+        running = self.problem.rates.running_cents(average_w, peak_w, units)
+        totals = totals.plus(Totals(opex=times @ running, average_w=times @ average_w))
         tiered: dict[str, Figure] = {}
         bought = [(costs, rows, nodes) for costs, rows in self._rows(choice)]
         bought += [(costs, rows, 1) for costs, rows in self._fittings(choice, nodes)]
