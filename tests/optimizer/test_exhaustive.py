@@ -46,6 +46,12 @@ FAMILIES = {
     "price breaks": Family(orders.price_breaks, [106, 108, 109, 110], {"2 pools", "3 pools", "price break"}),
     "few builds": Family(orders.few_builds, [200, 207], {"max_builds binds"}),
     "three sizes": Family(orders.three_sizes, [2, 3, 5], {"max_builds binds"}),
+    "one build": Family(
+        orders.one_build,
+        [6, 7, 11, 17, 18],
+        {"max_builds binds", "max_kw binds", "price break", "add-on TiB", "order minimum", "mixed platforms"}
+        | {"infeasible by max_kw"},
+    ),
     "two platforms": Family(orders.two_platforms, [2, 3, 8, 9], {"one platform binds", "mixed platforms"}),
     "budget": limit_family("budget", [1, 3], "3 pools"),
     "capex_budget": limit_family("capex_budget", [1, 2]),

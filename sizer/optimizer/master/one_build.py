@@ -63,8 +63,10 @@ class BuildBranching(ColumnGeneration):
             self.bound = max(self.bound, min(self._open, self._aim()))
             if self._is_settled(cutoff) or self._open < self._aim():
                 break
-        if self.selection is None and self.bound < cutoff and not self.work.exhausted:
-            super()._share_builds()
+
+    @property
+    def _needs_an_order(self) -> bool:
+        return not (self.selection or self._has_rival)
 
     def _aim(self) -> float:
         return min(self._target(self._cutoff), self._reach)
@@ -86,9 +88,9 @@ class BuildBranching(ColumnGeneration):
 
     def _batches(self, bounded: Bounded, most: int, *, few: bool = False) -> Iterator[Bounded]:
         """Cheapest first, and small while a better order would rule out many of the rest."""
-        first = min(_FIRST_BUILDS, most) if few or not (self.selection or self._has_rival) else most
+        first = min(_FIRST_BUILDS, most) if few or self._needs_an_order else most
         for rows in cheapest_first(bounded.totals, first, most, lambda: self._aim() - EPSILON / 2):
-            if self.work.spent:
+            if self.work.exhausted or (self.work.spent and not self._needs_an_order):
                 self._open = min(self._open, bounded.totals[rows[0]])
                 return
             yield bounded.take(rows)

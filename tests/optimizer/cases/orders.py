@@ -122,6 +122,17 @@ def sites(seed):
     return problem(*workloads, catalog=narrow_catalog(rng, schemes, max_nodes=6), limits=limits)
 
 
+def one_build(seed):
+    """One node build, beside each of the other things that join an order."""
+    joined = (
+        entitlements,
+        price_breaks,
+        lambda x: trade_off(x, "max_kw"),
+        lambda x: two_platforms(2 * x + 1),
+    )
+    return changed(joined[seed % 4](seed // 4), {"limits.max_builds": 1})
+
+
 def tied_editions():
     """Two editions of the same hardware have the same capex, and a limit rules out the cheapest CPU."""
     catalog = narrow_catalog(random.Random(13), {"nutanix-ahv": ["rf2"]}, max_nodes=5)

@@ -298,13 +298,16 @@ class NodeCountBranch:
         if later.any():
             yield replace(self, options=self.options.take(later), spread=self.spread**3)
         options = self.options.take(now)
-        screening = Screening.of(space, self.split)
+        screening, any_holds = Screening.of(space, self.split), False
         for scheme in filter(self.scheme_filter.admits, space.schemes):
             protected = options.take(screening.protected(space, scheme, options.nodes))
             if len(protected.nodes):
                 roomy = screening.roomy_drives(space, scheme, protected.nodes, work)
                 protected = replace(protected, drives=np.where(roomy, protected.drives, np.inf))
                 yield SchemeBranch(space, self.split, scheme, protected, self.scheme_filter)
+                any_holds = any_holds or bool(roomy.any())
+        if not any_holds and math.isinf(ceiling) and not later.any():
+            self.scheme_filter.suspect()
 
 
 Branch = ClusterCountBranch | NodeCountBranch | SchemeBranch | PartsBranch

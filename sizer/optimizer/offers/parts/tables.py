@@ -1,28 +1,33 @@
 """Everything that a request lets one platform's nodes be built from, as four tables of options."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import product
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from sizer.judge.designs import compatibility, wiring
 from sizer.judge.designs.build import NO_DRIVES, Drives, Memory, NodeBuild, Server, fixed_w, height_units
 from sizer.judge.designs.wiring import Attachment, Ports
-from sizer.judge.request import allowed
 from sizer.judge.request.problem import Problem
-from sizer.model.catalog.parts import Part
 from sizer.model.catalog.platform import Edition, Platform, Scheme
-from sizer.model.request.sizing import SizingRequest
+from sizer.optimizer.offers.parts.choices import (
+    all_servers,
+    allowed_drives,
+    allowed_memories,
+    allowed_parts,
+    allowed_ports,
+    allowed_servers,
+    may_be_tiny,
+)
 from sizer.physics.arrays import Figure, Floats, Indices, Mask
 from sizer.physics.node import Compute, Network, Node, Storage
 from sizer.pricing.bom import Purchase
 
 Option = TypeVar("Option", Server, Memory, Drives, Ports)
-AnyPart = TypeVar("AnyPart", bound=Part)
 _NO_ARRAY = Attachment()
 
 
@@ -72,11 +77,31 @@ class Table(Costs, Generic[Option]):
         """Equal for rows that are ordered as the same items."""
 
 
+class ServerTable(Table[Server]):
+    """Of every server that the catalog can build. Each platform and request takes its rows from this."""
+
+    def __init__(self, problem: Problem, with_gpus: bool) -> None:
+        super().__init__(problem, list(all_servers(problem.catalog, with_gpus)))
+        self.compute = Compute.stack([server.figures() for server in self.rows])
+        self.boards = [(compatibility.dimm_counts(*s[:3]), s.chassis.max_memory_gib) for s in self.rows]
+        """All that decides which memory a server takes."""
+
+    def where(self, allowed: Callable[[Server], bool]) -> Self:
+        rows, some = np.flatnonzero([allowed(server) for server in self.rows]), copy(self)
+        for name in ("capex", "opex", "fixed_w", "rack_units"):
+            setattr(some, name, getattr(self, name)[rows])
+        for name in ("rows", "keys", "boards"):
+            setattr(some, name, [getattr(self, name)[row] for row in rows.tolist()])
+        some.tiered = {sku: each[rows] for sku, each in self.tiered.items() if each[rows].any()}
+        some.compute = self.compute.take(rows)
+        return some
+
+
 class DriveTable(Table[Drives]):
     """It can be far the largest, so the tables of requests that allow the same drives share it."""
 
     def __init__(self, problem: Problem, platform: Platform) -> None:
-        super().__init__(problem, list(_drives(problem, platform)))
+        super().__init__(problem, list(allowed_drives(problem, platform)))
         self.storage = Storage.stack([option.figures(platform) for option in self.rows])
         self.raw_gb = np.array([option.raw_gb for option in self.rows], float)
         self.layout_ids = np.array([option.layout.id for option in self.rows])
@@ -93,12 +118,10 @@ class PartTables:
 
     def __init__(self, problem: Problem, platform: Platform, with_gpus: bool, attachment: Attachment) -> None:
         self.platform = platform
-        servers, ports = (
-            list(_servers(problem, platform, with_gpus)),
-            list(_ports(problem, platform, attachment)),
-        )
+        self.servers = _server_table(problem, platform, with_gpus).where(allowed_servers(problem, platform))
+        servers, ports = self.servers.rows, list(allowed_ports(problem, platform, attachment))
         self.drives = drives = _drive_table(problem, platform)
-        memories = _memories(problem, servers)
+        memories = allowed_memories(problem, {n for counts, _ in set(self.servers.boards) for n in counts})
         options = {
             "chassis and CPU": servers,
             "memory": memories,
@@ -108,11 +131,10 @@ class PartTables:
         self.empty = next((kind for kind, rows in options.items() if not rows), None)
         if self.empty:
             return
-        self.servers, self.memories = Table(problem, servers), Table(problem, memories)
-        self.ports = Table(problem, ports)
+        self.memories, self.ports = Table(problem, memories), Table(problem, ports)
         self.switches = Costs(problem, [option.switches(1) for option in ports])
         self._add_fittings(problem, ports)
-        self.compute = Compute.stack([server.figures() for server in servers])
+        self.compute = self.servers.compute
         self.memory_gib = np.array([memory.gib for memory in memories], float)
         self.storage, self.raw_gb, self.layout_ids = drives.storage, drives.raw_gb, drives.layout_ids
         self.network = Network.stack([option.figures(problem.planning) for option in ports])
@@ -150,7 +172,7 @@ class PartTables:
     def management_rows(self, nodes: Figure, ports: Indices | slice) -> Indices:
         return np.asarray(nodes, np.intp) * len(self._wirings) + self._wiring_of[ports]
 
-    def _relate(self, servers: list[Server], memories: list[Memory], ports: list[Ports]) -> None:
+    def _relate(self, servers: Sequence[Server], memories: list[Memory], ports: list[Ports]) -> None:
         """Which options go together, worked out once for each set of servers that are alike in that."""
         chassis, of_chassis = _distinct(servers, [server.chassis.sku for server in servers])
         bays = [
@@ -165,7 +187,7 @@ class PartTables:
         ]
         self._bays, self._chassis_of = np.array(bays), of_chassis
         self.slots_fit: Mask = np.array(slots)[of_chassis]
-        limits = [(compatibility.dimm_counts(*s[:3]), s.chassis.max_memory_gib) for s in servers]
+        limits = self.servers.boards
         boards, self.board_of = _distinct(list(zip(servers, limits, strict=True)), limits)
         self.board_fits: Mask = np.array(
             [
@@ -248,92 +270,6 @@ def _distinct(rows: Sequence[Row], keys: Sequence[object]) -> tuple[list[Row], I
     return list(first.values()), np.array([place[key] for key in keys], np.intp)
 
 
-def _allowed(problem: Problem, kind: Sequence[AnyPart], name: str) -> list[AnyPart]:
-    parts = (part for part in kind if not allowed.part_refusal(part, kind, name, problem.request))
-    return sorted(parts, key=lambda part: part.sku)
-
-
-def _counts(problem: Problem, name: str, low: int, high: int) -> list[int]:
-    return [
-        count for count in range(low, high + 1) if not allowed.count_refusal(name, count, problem.request)
-    ]
-
-
-def _servers(problem: Problem, platform: Platform, with_gpus: bool) -> Iterator[Server]:
-    catalog = problem.catalog
-    cpus, gpus = _allowed(problem, catalog.cpus, "cpu"), _allowed(problem, catalog.gpus, "gpu")
-    for chassis in _allowed(problem, catalog.chassis, "chassis"):
-        unlisted = "certified_hardware" in problem.followed and not compatibility.is_certified(
-            chassis, platform
-        )
-        if unlisted or compatibility.platform_misfit(chassis, platform):
-            continue
-        cards = (
-            product(gpus, _counts(problem, "gpu_count", 1, chassis.gpu_slots)) if with_gpus else [(None, 0)]
-        )
-        fitting = [card for card in cards if not compatibility.gpu_misfit(chassis, *card)]
-        for cpu, sockets in product(cpus, _counts(problem, "sockets", 1, chassis.max_sockets)):
-            if not compatibility.cpu_misfit(chassis, cpu, sockets):
-                yield from (Server(chassis, cpu, sockets, *card) for card in fitting)
-
-
-def _memories(problem: Problem, servers: Sequence[Server]) -> list[Memory]:
-    counts = sorted({count for server in servers for count in compatibility.dimm_counts(*server[:3])})
-    counts = [count for count in counts if not allowed.count_refusal("dimm_count", count, problem.request)]
-    return [
-        Memory(dimm, count) for dimm in _allowed(problem, problem.catalog.dimms, "dimm") for count in counts
-    ]
-
-
-def _drives(problem: Problem, platform: Platform) -> Iterator[Drives]:
-    if platform.on_array:
-        yield NO_DRIVES
-        return
-    catalog = problem.catalog
-    bays = max((chassis.small_bays + chassis.large_bays for chassis in catalog.chassis), default=0)
-    caches = _allowed(problem, catalog.drives, "cache_drive")
-    for drive in _allowed(problem, catalog.drives, "drive"):
-        layout = compatibility.layout_of(platform, drive)
-        if layout is None or (layout.cache is None and allowed.uncached_refusal(problem.request)):
-            continue
-        rule = layout.cache
-        fronts = (
-            list(
-                product(
-                    [x for x in caches if not compatibility.cache_drive_misfit(rule, x)],
-                    _counts(problem, "cache_drive_count", rule.min_drives, rule.max_drives),
-                )
-            )
-            if rule
-            else [(None, 0)]
-        )
-        for count, front in product(_counts(problem, "drive_count", 1, min(layout.max_drives, bays)), fronts):
-            if count + front[1] <= bays and not compatibility.layout_misfit(layout, drive, count, *front):
-                yield Drives(layout, drive, count, *front)
-
-
-def _ports(problem: Problem, platform: Platform, attachment: Attachment) -> Iterator[Ports]:
-    catalog, request = problem.catalog, problem.request
-    slots = max((chassis.nic_slots for chassis in catalog.chassis), default=0)
-    nics, switches = _allowed(problem, catalog.nics, "nic"), _allowed(problem, catalog.switches, "switch")
-    separate = "management_network" in problem.followed
-    management = wiring.management_ports(catalog, platform) * separate
-    asked = wiring.asks_for_switchless(request)
-    for nic, count in product(nics, _counts(problem, "nic_count", 1, slots)):
-        options = list(wiring.switched(nic, count, switches, request, management, attachment))
-        if asked or _may_be_tiny(request):
-            options.append(wiring.switchless(nic, count, catalog, request, platform, asked=asked))
-        for option in options:
-            crowded = separate and wiring.crowds_storage(platform, option)
-            if not (crowded or option.misfit() or wiring.wiring_refusal(option, request)):
-                yield option
-
-
-def _may_be_tiny(request: SizingRequest) -> bool:
-    """Whether a cluster of one or two nodes could have a quorum."""
-    return request.tolerate.witness or not request.tolerate.nodes
-
-
 @dataclass(frozen=True)
 class _Key:
     """All that the tables depend on. It holds the problem, so that the catalog's id cannot be reused."""
@@ -341,8 +277,8 @@ class _Key:
     inputs: tuple[object, ...]
     problem: Problem = field(compare=False)
     platform: Platform = field(compare=False)
-    with_gpus: bool
-    attachment: Attachment
+    with_gpus: bool = False
+    attachment: Attachment = _NO_ARRAY
 
 
 @lru_cache(maxsize=64)
@@ -355,11 +291,20 @@ def _cached_drives(key: _Key) -> DriveTable:
     return DriveTable(key.problem, key.platform)
 
 
+@lru_cache(maxsize=16)
+def _cached_servers(key: _Key) -> ServerTable:
+    return ServerTable(key.problem, key.with_gpus)
+
+
+def _server_table(problem: Problem, platform: Platform, with_gpus: bool) -> ServerTable:
+    return _cached_servers(_Key(_priced_by(problem), problem, platform, with_gpus))
+
+
 def _drive_table(problem: Problem, platform: Platform) -> DriveTable:
     drives = problem.catalog.drives
-    skus = (tuple(x.sku for x in _allowed(problem, drives, name)) for name in ("drive", "cache_drive"))
+    skus = (tuple(x.sku for x in allowed_parts(problem, drives, name)) for name in ("drive", "cache_drive"))
     inputs = (*_priced_by(problem), platform.id, problem.request.parts.pin, *skus)
-    return _cached_drives(_Key(inputs, problem, platform, False, _NO_ARRAY))
+    return _cached_drives(_Key(inputs, problem, platform))
 
 
 def _priced_by(problem: Problem) -> tuple[object, ...]:
@@ -383,7 +328,7 @@ def tables_for(
         problem.followed & {"certified_hardware", "management_network"},
         problem.request.topology,
         problem.request.tolerate.witness,
-        _may_be_tiny(problem.request),
+        may_be_tiny(problem.request),
         planning.network_rtt_ms,
         planning.cable_m,
     )
