@@ -32,6 +32,11 @@ def branches_on_builds(problem: Problem) -> bool:
 class BuildBranching(ColumnGeneration):
     """Pricing gives the bound without the limit, as ever. Branching then takes the place of windows."""
 
+    _reach = math.inf
+    """Of the present pass: builds that are bounded above it wait for the next."""
+    _open = math.inf
+    """The least bound of a build that this pass could not settle."""
+
     def solve(self, cutoff: float, *, has_rival: bool) -> None:
         self._has_rival = has_rival
         super().solve(cutoff, has_rival=has_rival)
@@ -61,12 +66,16 @@ class BuildBranching(ColumnGeneration):
             self._reach, self._open = free.bound + share * max(abs(free.bound), CENTS), math.inf
             self._descend(self._bounds.start(self._numbers.servers()))
             self.bound = max(self.bound, min(self._open, self._aim()))
-            if self._is_settled(cutoff) or self._open < self._aim():
+            if self._target(cutoff) <= self._reach or self._must_stop:
                 break
 
     @property
     def _needs_an_order(self) -> bool:
         return not (self.selection or self._has_rival)
+
+    @property
+    def _must_stop(self) -> bool:
+        return self.work.exhausted or (self.work.spent and not self._needs_an_order)
 
     def _aim(self) -> float:
         return min(self._target(self._cutoff), self._reach)
@@ -90,7 +99,7 @@ class BuildBranching(ColumnGeneration):
         """Cheapest first, and small while a better order would rule out many of the rest."""
         first = min(_FIRST_BUILDS, most) if few or self._needs_an_order else most
         for rows in cheapest_first(bounded.totals, first, most, lambda: self._aim() - EPSILON / 2):
-            if self.work.exhausted or (self.work.spent and not self._needs_an_order):
+            if self._must_stop:
                 self._open = min(self._open, bounded.totals[rows[0]])
                 return
             yield bounded.take(rows)
