@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from sizer.judge.designs.arrays import ArraySet, array_sets
 from sizer.judge.designs.owned import Kept
@@ -39,6 +40,7 @@ class Shared:
                 figures = (offer.stock, "nodes", "The quoted quantity", offer.stock)
                 self.limits[offer.row] = SharedLimit("quoted_nodes", offer.name, *figures)
         self._of_quotes = {x.quote.id: bought_once(x, problem.licences) for x in problem.quoted}
+        self._array_claims: WeakKeyDictionary[Demand, dict[object, Claim]] = WeakKeyDictionary()
         self._items = {item.name: item for item in self._of_quotes.values()}
 
     @cached_property
@@ -82,7 +84,10 @@ class Shared:
         rows = {hosts_row(kind.hosts.name): float(count) for kind, count in kept}
         claim = Claim(rows, dict.fromkeys(items, float(demand.counts.sum() / problem.counts.sum())))
         if arrays:
-            claim = claim.plus(on_arrays.array_claim(problem.for_cluster(demand), platform, arrays, demand))
+            known = self._array_claims.setdefault(demand, {})
+            if (key := (platform.id, arrays.members)) not in known:
+                known[key] = on_arrays.array_claim(problem.for_cluster(demand), platform, arrays, demand)
+            claim = claim.plus(known[key])
         return claim._replace(rows={row: amount for row, amount in claim.rows.items() if row in self.limits})
 
     def exceeded(self, claim: Claim) -> Iterator[Refusal]:

@@ -127,6 +127,18 @@ class Fleet:
     @cached_property
     def possible(self) -> Mask:
         """By the number of nodes: whether that many could pass, if each had the best of every figure."""
+        space, schemes = self.space, tuple(scheme.id for scheme in self.schemes)
+        hosts = tuple(kind.hosts.name for kind in self.kinds)
+        key = (
+            space.tables,
+            space.arrays and space.arrays.members,
+            schemes,
+            hosts,
+            space.node_counts.tobytes(),
+        )
+        return space.subset.split(1).once(key, lambda _: self._possible())
+
+    def _possible(self) -> Mask:
         space, tables = self.space, self.space.tables
         rows = [tables.ideal, *self.nodes]
         best = Node(

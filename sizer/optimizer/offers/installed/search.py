@@ -10,7 +10,6 @@ from functools import partial
 import numpy as np
 
 from sizer.judge.designs.completion import INSTALLED_SLOTS
-from sizer.judge.judgement import judge
 from sizer.judge.request.problem import Problem
 from sizer.model.catalog.platform import Platform
 from sizer.optimizer.budget import WorkBudget
@@ -21,7 +20,8 @@ from sizer.optimizer.offers.installed.shortlist import Candidate, Shortlist
 from sizer.optimizer.offers.parts.space import spaces_of
 from sizer.optimizer.offers.prices import DualPrices
 from sizer.optimizer.offers.source import Found, Goal, Window
-from sizer.physics.arrays import Floats, Indices
+from sizer.physics.arrays import Figure, Floats, Indices
+from sizer.physics.node import Node
 
 # A step of the search gives the steps below it, each with a lower bound on its offers.
 Step = Callable[[], Iterator[tuple[float, "Step"]]]
@@ -137,8 +137,8 @@ class _SetBranch:
         if not len(rows) or self._is_outdone(whole[rows, ports].min()):
             return
         network, ones = tables.network.take(ports), np.ones(len(rows))
-        kinds = [
-            (count * ones, replace(node, network=network))
+        kinds: list[tuple[Figure, Node]] = [
+            (count, replace(node, network=network))
             for count, node in zip(self.counts, fleet.nodes, strict=True)
             if count
         ]
@@ -146,8 +146,8 @@ class _SetBranch:
             kinds.insert(0, (new[rows], fleet.new_node(builds[rows], ports)))
         for scheme in fleet.schemes:
             self.shortlist.work.count(len(kinds) * (len(rows) + 1000))
-            judgement = judge(space.cluster(scheme, *kinds), space.subset.demand, space.problem.search_policy)
-            passing = np.flatnonzero(judgement.passes_everywhere() & (ones > 0))
+            judgement = space.judge_cluster(space.cluster(scheme, *kinds), space.subset.demand)
+            passing = np.flatnonzero(judgement.passes() & (ones > 0))
             for place in passing.tolist():
                 row, port = rows[place], int(ports[place])
                 build = None if builds is None else int(builds[row])

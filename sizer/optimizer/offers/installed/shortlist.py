@@ -9,6 +9,7 @@ import numpy as np
 
 from sizer.judge.designs.build import NO_DRIVES, NO_MEMORY, NO_SERVER
 from sizer.judge.designs.deployment import Deployment
+from sizer.judge.designs.licensing import LicensedPlacement
 from sizer.model.catalog.platform import Edition
 from sizer.model.errors import SolverDisagreementError
 from sizer.optimizer.budget import WorkBudget
@@ -70,6 +71,7 @@ class Shortlist:
         self._best = self._undecided = math.inf
         self._postponed: list[Candidate] = []
         self._cuts: dict[tuple[object, str], list[Floats]] = defaultdict(list)
+        self._placements: dict[object, LicensedPlacement] = {}
         self._kept: dict[Floors, list[tuple[Floats, float]]] = defaultdict(list)
 
     def ceiling(self) -> float:
@@ -105,9 +107,7 @@ class Shortlist:
             practised = deployment.judgement.under(space.problem.search_policy)
             if deployment.refusals or (differs and not practised.passes_everywhere()):
                 continue
-            before = deployment.placer.packer.work
-            placement = deployment.place(exact=exact)
-            self.work.count(deployment.placer.packer.work - before)
+            placement = self._placement(candidate, deployment, exact)
             outcome = placement.outcome
             if outcome != "packed":
                 proof = "hard" if outcome == "undecided" and not exact else outcome
@@ -122,6 +122,14 @@ class Shortlist:
             self._keep(
                 candidate, offer_of(space.subset, split, [deployment], [placement], self.prices.tariff)
             )
+
+    def _placement(self, candidate: Candidate, deployment: Deployment, exact: bool) -> LicensedPlacement:
+        """Ports and editions make no difference to it."""
+        if (key := (candidate.size, candidate.build, candidate.scheme.id, exact)) not in self._placements:
+            before = deployment.placer.packer.work
+            self._placements[key] = deployment.place(exact=exact)
+            self.work.count(deployment.placer.packer.work - before)
+        return self._placements[key]
 
     def _is_cut(self, candidate: Candidate, proof: str) -> bool:
         """VMs that do not fit beside some new nodes do not fit beside as many smaller ones either."""

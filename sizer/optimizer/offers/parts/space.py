@@ -107,8 +107,10 @@ class SearchSpace:
         return replace(build, guest_licences=self.guest_licences, cold_scheme=scheme.cold, arrays=self.arrays)
 
     def judge(self, scheme: Tiers, demand: Demand, node: Node, nodes: Figure) -> Judgement:
+        return self.judge_cluster(self.cluster(scheme, (nodes, node)), demand)
+
+    def judge_cluster(self, cluster: Cluster, demand: Demand) -> Judgement:
         """Under the practice that is followed, with the headroom added to the demand."""
-        cluster = self.cluster(scheme, (nodes, node))
         return judge(cluster, demand.with_headroom(self._headroom), self._policy)
 
     def could_pass(
