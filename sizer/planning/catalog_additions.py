@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,12 +12,12 @@ from sizer.judge.packing.packer import room_figures
 from sizer.judge.request.allowed import edition_allows
 from sizer.model.results.findings import Finding
 from sizer.model.units import to_cents
-from sizer.optimizer.budget import WorkBudget
-from sizer.physics.arrays import Flags, Floats, Indices
+from sizer.optimizer.budget import FEW_RULES, WorkBudget
+from sizer.physics.arrays import Flags, Floats, Indices, Mask
 from sizer.physics.node import Node, NodeGroup
-from sizer.physics.rules import NODE_COUNT_RULES
 from sizer.physics.storage.capacity import footprint_gib
 from sizer.planning.additions import Candidates, Upgrade
+from sizer.planning.bounds import IdealAdditions
 from sizer.planning.installed import Installation, InstalledGroup
 from sizer.planning.new_nodes import AddedNodes, Addition, NewNodes
 from sizer.pricing.rates import Cents
@@ -24,16 +25,22 @@ from sizer.pricing.rates import Cents
 Groups = Sequence[InstalledGroup]
 
 
+class Obstacles(NamedTuple):
+    parts: str
+    nodes: int
+    failures: list[Finding]
+
+
 class CatalogAdditions:
     def __init__(self, installed: Installation, work: WorkBudget) -> None:
         self.installed, self._work, problem = installed, work, installed.problem
         self.today = judge(installed.cluster(installed.groups), problem.demand(), problem.policy)
         self.new = NewNodes(installed, self.today.demand)
-        sizes = np.array(installed.node_counts, float)
-        protected = self._equal(self.today.cluster.groups[0].node, sizes).passes(rules=NODE_COUNT_RULES)
-        self._counts = [int(size) - installed.nodes for size in sizes[np.broadcast_to(protected, len(sizes))]]
-        """The numbers of new nodes that give quorum and protection."""
         has_new = len(self.new.floors)
+        self._ideal = IdealAdditions(installed, self.today, self.new.ideal if has_new else None)
+        self._counts = [size - installed.nodes for size in self._ideal.open_sizes]
+        """The numbers of new nodes that could hold."""
+        self._rebuilds: dict[tuple[int, ...], Mask] = {}
         self._new_supply = (
             self._supply(self.new.tables.node(*self.new.choice)) if has_new else np.zeros((3, 0))
         )
@@ -43,7 +50,7 @@ class CatalogAdditions:
         return self.today.of(Cluster(installed.platform, [NodeGroup(nodes, node)], installed.protection))
 
     def upgrades(self) -> Iterator[Upgrade[Addition]]:
-        for groups in self.installed.upgrades():
+        for groups in self.installed.upgrades() if self._counts else ():
             floor = self.new.upgrade_floor(groups)
             unequal = len({(group.memory_gib, group.drives) for group in groups}) > 1
             if not (self.installed.platform.identical_nodes and unequal and floor):
@@ -53,15 +60,16 @@ class CatalogAdditions:
         """With so many new nodes, of these rows of the list of new nodes."""
         if not nodes:
             return self.installed.cluster(groups)
-        return self.installed.cluster(
-            groups, NodeGroup(nodes, self.new.tables.node(*self.new.choice.take(rows)))
-        )
+        return self.installed.cluster(groups, NodeGroup(nodes, self.new.node(rows)))
 
-    def obstacles(self) -> list[Finding]:
-        """What still fails with the largest upgrade, and with the most expensive new nodes at full count."""
+    def obstacles(self) -> Obstacles:
+        """What fails with ideal parts, or else with the largest upgrade and the most expensive new nodes."""
+        if len(self._ideal.sizes) and not self._counts:
+            return Obstacles("the best figures of any allowed part", *self._ideal.closest())
         groups = max(self.installed.upgrades(), key=self.new.upgrade_floor)
         more = self.installed.node_counts[-1] - self.installed.nodes if len(self.new.floors) else 0
-        return self.today.of(self.cluster(groups, more, -1)).failures
+        failures = self.today.of(self.cluster(groups, more, -1)).failures
+        return Obstacles("the most expensive parts", self.installed.nodes + more, failures)
 
     def _candidates(
         self, groups: Groups, floor: float, ceiling: Callable[[], float]
@@ -69,11 +77,12 @@ class CatalogAdditions:
         new = self.new
         if 0 in self._counts and self._within_edition(groups, AddedNodes(0)):
             yield self._batch(groups, 0, np.zeros(1, np.intp), np.array([floor]))
-        for nodes in filter(None, self._counts):
-            if not (affordable := int(np.searchsorted(new.floors, (ceiling() - floor) / nodes))):
+        for place, nodes in enumerate(filter(None, self._counts)):
+            affordable = int(np.searchsorted(new.floors, (ceiling() - floor) / nodes))
+            if not (affordable and (rebuilds := self._could_rebuild(groups)[place]).any()):
                 continue
             self._work.count(affordable // 20)
-            suffice = self._totals_suffice(groups, nodes, affordable)
+            suffice = self._totals_suffice(groups, nodes, affordable) & rebuilds[new.io_of[:affordable]]
             rows = np.flatnonzero(suffice & new.matches(groups, new.choice.take(slice(affordable))))
             added = new.added(nodes, new.choice.take(rows))
             licences = sum(count * new.unit_floor(part) for part, count in new.licences(groups, added))
@@ -81,6 +90,17 @@ class CatalogAdditions:
                 self._within_edition(groups, added), floor + nodes * new.floors[rows] + licences, np.inf
             )
             yield self._batch(groups, nodes, rows, floors)
+
+    def _could_rebuild(self, groups: Groups) -> Mask:
+        """For each number of new nodes above none (row), and each of their sets of drives and ports."""
+        key = tuple(group.drives.drive_count for group in groups)
+        if key not in self._rebuilds:
+            counts, rows = np.meshgrid(list(filter(None, self._counts)), self.new.io_rows, indexing="ij")
+            new = NodeGroup(counts.ravel().astype(float), self.new.node(rows.ravel()))
+            passing = self._ideal.could_rebuild(self.installed.cluster(groups, new).groups)
+            self._work.count(rows.size // FEW_RULES)
+            self._rebuilds[key] = np.broadcast_to(passing, rows.size).reshape(rows.shape)
+        return self._rebuilds[key]
 
     def _batch(self, groups: Groups, nodes: int, rows: Indices, floors: Floats) -> Candidates[Addition]:
         def priced(place: int, judgement: Judgement) -> tuple[float, Addition]:

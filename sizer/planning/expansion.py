@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from itertools import islice
-from typing import Literal
 
 from sizer.judge.judgement import Judgement
 from sizer.judge.orders.limits import order_limits
@@ -14,13 +13,14 @@ from sizer.judge.states import states_of
 from sizer.judge.verdict import conclusion
 from sizer.model.catalog.platform import Edition
 from sizer.model.errors import ErrorCollector, InvalidInputError
-from sizer.model.results.findings import Assumption
+from sizer.model.results.findings import Assumption, Finding
 from sizer.model.results.outcome import Progress
 from sizer.model.results.records import now
 from sizer.model.studies import expansion
 from sizer.model.studies.expansion import ExpansionResult, InstalledCluster
 from sizer.optimizer.budget import WorkBudget
 from sizer.physics.node import NodeGroup
+from sizer.physics.rules import RULES
 from sizer.planning.additions import AdditionSearch
 from sizer.planning.catalog_additions import CatalogAdditions
 from sizer.planning.installed import Installation, upgrade_of
@@ -47,6 +47,8 @@ BLEND = (
     "Unequal nodes are judged with every choice of lost nodes, as their mean where load evens out and as the "
     "worst of them elsewhere."
 )
+
+_WITHIN_RESERVE = ("memory", "vm_fit_memory")
 
 
 def check_installed(problem: Problem, cluster: InstalledCluster) -> Installation:
@@ -122,22 +124,13 @@ def expand(
         *(assumption for assumption in problem.assumptions if assumption not in unapplied),
     )
     best = search.run(additions.upgrades())
-    outcome: Literal["optimal", "feasible", "infeasible", "failed"]
     if best is None:
-        outcome = "infeasible" if search.proved else "failed"
-        summary = (
-            "No addition makes the cluster hold."
-            if search.proved
-            else "No addition was found within the work limit."
+        return ExpansionResult(
+            outcome="infeasible" if search.proved else "failed",
+            summary=_why_none(additions, proved=search.proved),
+            before=before,
+            assumptions=notes,
         )
-        if obstacles := additions.obstacles():
-            most = installed.node_counts[-1]
-            cause = f" Even at {most} nodes, with the most expensive parts: {obstacles[0].detail}"
-        else:
-            cause = f" Today: {before.violations[0].detail}" if before.violations else ""
-        if (edition := installed.edition).max_nodes or edition.max_raw_tb:
-            cause += f" {_edition_note(edition)}"
-        return ExpansionResult(outcome=outcome, summary=summary + cause, before=before, assumptions=notes)
     cost = cost_of(best.bom, problem.catalog, problem.rates)
     new = [NodeGroup(best.nodes, best.build.node(problem.planning))] if best.build else []
     skus = {line.sku for line in best.bom}
@@ -160,6 +153,31 @@ def expand(
         bom=best.bom,
         assumptions=(*relied_on, *notes),
     )
+
+
+def _why_none(additions: CatalogAdditions, *, proved: bool) -> str:
+    sentences = [
+        "No addition makes the cluster hold."
+        if proved
+        else "No addition was found within the work limit. One may still exist."
+    ]
+    parts, nodes, failures = additions.obstacles()
+    if failures:
+        sentences.append(f"Even at {nodes} nodes, with {parts}: {failures[0].detail}")
+    elif failures := additions.today.failures:
+        sentences.append(f"Today: {failures[0].detail}")
+    if settings := list(dict.fromkeys(filter(None, map(_setting, failures)))):
+        sentences.append(f"See {', '.join(settings)}.")
+    if (edition := additions.installed.edition).max_nodes or edition.max_raw_tb:
+        sentences.append(_edition_note(edition))
+    return " ".join(sentences)
+
+
+def _setting(failure: Finding) -> str | None:
+    """The field of the request that sets the rule's limit."""
+    if failure.rule in _WITHIN_RESERVE:
+        return "thresholds.memory_reserve_share"
+    return RULES[failure.rule].setting if failure.rule in RULES else None
 
 
 def _edition_note(edition: Edition) -> str:

@@ -158,6 +158,11 @@ class Installation:
                 if not more or groups != list(with_memory):
                     yield groups
 
+    def upgraded_nodes(self, hosts: InstalledGroup) -> list[Node]:
+        """One of these nodes as it is, with each larger memory, and with each number of further drives."""
+        with_drives = (self._with_drives(hosts, more) for more in range(1, hosts.free_bays + 1))
+        return [self._figures(each).node for each in (*self._memories(hosts), *with_drives)]
+
     def _memories(self, hosts: InstalledGroup) -> Iterator[InstalledGroup]:
         yield hosts
         old = hosts.memory

@@ -15,9 +15,10 @@ from sizer.model.catalog.licences import Licence
 from sizer.model.catalog.parts import Cpu
 from sizer.model.results.cost import BomLine
 from sizer.optimizer.offers.parts.tables import PartRows, PartTables, tables_for
-from sizer.physics.arrays import Figure, Flags, take
+from sizer.physics.arrays import Figure, Flags, Indices, take
 from sizer.physics.demand import Demand
 from sizer.physics.network.fabric import switch_count
+from sizer.physics.node import Node
 from sizer.planning.installed import Installation, InstalledGroup
 from sizer.pricing import licences
 from sizer.pricing.bom import Needs, Purchase, bill, merged
@@ -53,6 +54,9 @@ class NewNodes:
         self.choice, self.floors = PartRows(*np.zeros((4, 0), np.intp)), np.zeros(0)
         if not self.tables.empty:
             self._list_nodes()
+        io = self.choice.drives * (self.choice.ports.max(initial=0) + 1) + self.choice.ports
+        _, self.io_rows, self.io_of = np.unique(io, return_index=True, return_inverse=True)
+        """One row for each set of drives and ports, and which of those each row has."""
         self._guest_licences = [x for need in guest_needs(self.problem, demand) for x in self._per_host(need)]
 
     def _pinned(self) -> Problem:
@@ -89,6 +93,17 @@ class NewNodes:
         floors = np.asarray(rates.preference(Cents(capex, opex + energy + space)))
         order = np.argsort(floors, kind="stable")
         self.choice, self.floors = choice.take(order), floors[order]
+
+    def node(self, rows: Indices | int) -> Node:
+        return self.tables.node(*self.choice.take(rows))
+
+    @property
+    def ideal(self) -> Node:
+        """At least as good as each of the listed nodes, of which there must be one."""
+        each = self.tables.node(*map(np.unique, self.choice))
+        return Node(
+            each.compute.ideal(), float(np.max(each.memory_gib)), each.storage.ideal(), each.network.ideal()
+        )
 
     def matches(self, groups: Sequence[InstalledGroup], choice: PartRows) -> Flags:
         """Which new nodes the platform lets join these."""

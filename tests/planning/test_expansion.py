@@ -5,21 +5,12 @@ import pytest
 from sizer.judge.designs.completion import completions
 from sizer.judge.judgement import judge
 from sizer.model.errors import InvalidInputError
-from sizer.model.studies.expansion import InstalledCluster
 from sizer.physics.node import NodeGroup
 from sizer.planning.expansion import expand
 from sizer.planning.installed import Installation
 from sizer.planning.new_nodes import NewNodes
+from tests.planning.kit import REST, XEON, installed
 from tests.sizing import design, evaluated, problem, vms
-
-XEON = {"chassis": "dell-r660", "cpu": "xeon-gold-6430", "sockets": 2, "dimm": "ddr5-32", "dimm_count": 16}
-REST = {"drive": "micron-7500-pro-3840", "drive_count": 4, "nic": "nvidia-cx6lx-2x25"}
-
-
-def installed(*groups, platform="proxmox-ceph", scheme="replica-3"):
-    return InstalledCluster(
-        platform=platform, scheme=scheme, groups=[XEON | REST | group for group in groups]
-    )
 
 
 def bought(result):
