@@ -75,7 +75,7 @@ def side_of_plan(plan: Plan, shared: SharedTerms | None) -> Side:
         running = _amounts(plan.books.lines, capex=False, years=plan.years)
         return Side([hardware, ("licences", plan.books.new_licences)], running, steps)
     rates, licences = shared.problem.rates, _licence_lines(plan.books, shared)
-    running = _amounts(replace(plan.books, with_licences=False).lines, capex=False, years=plan.years)
+    running = _amounts(plan.books.lines_without_licences, capex=False, years=plan.years)
     steps += tuple(licence_steps(licences, shared.problem.licences))
     warranty = ("support", -times(plan.hardware_cost, rates.support_share * rates.warranty_years))
     return Side(

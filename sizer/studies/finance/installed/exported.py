@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from sizer.inventory.workloads import Conversion
 from sizer.judge.request.defaults import resolve
@@ -15,12 +16,13 @@ from sizer.model.request.workload import Workload
 from sizer.model.results.findings import Assumption
 from sizer.model.studies.finance import ClusterFinance
 from sizer.model.studies.finance_request import Estate, HostGroup
+from sizer.model.studies.right_sizing import VmSize
 from sizer.studies.finance.installed.fleet import FleetCluster, Recorded
 from sizer.studies.finance.installed.host_kinds import HostKind, host_kind
 from sizer.studies.finance.installed.load import FILLER, ClusterLoad
 from sizer.studies.finance.installed.readings import HostReadings, at_recorded_use
 from sizer.studies.finance.installed.sources import Identity, core_score, of_hosts, platform_of
-from sizer.studies.finance.installed.vm_sizes import DOUBT, resized, size_of
+from sizer.studies.finance.installed.vm_sizes import VmSizes, is_measured
 from sizer.studies.wording import counted
 
 Key = tuple[str | None, str | None]
@@ -62,6 +64,7 @@ class Exported:
         ]
         self.warnings = conversion.warnings_as_installed()
         self._estate, self._speeds = estate, CpuSpeeds(catalog)
+        self._sizes = VmSizes(self.problem)
         self._kinds: dict[tuple[HostGroup, float], HostKind] = {}
         self._platform = platform_of(self.problem, estate, inventory.format)
         self._sources = self._grouped(inventory, conversion)
@@ -144,28 +147,31 @@ class Exported:
         return replace(cluster, recorded=self._recorded(listed, source))
 
     def _recorded(self, listed: FleetCluster, source: Source) -> Recorded | None:
-        problem, hosts, vms = self.problem, source.hosts, source.vms
-        sizes = tuple(filter(None, (size_of(vm, listed.name, problem) for vm in vms.values())))
-        if not sizes and all(h.cpu_utilization is None and h.memory_utilization is None for h in hosts):
+        hosts, vms = source.hosts, source.vms
+        if not any(map(is_measured, vms.values())) and all(
+            host.cpu_utilization is None and host.memory_utilization is None for host in hosts
+        ):
             return None
-        measured = at_recorded_use(listed, vms)
-        if not source.unlisted_hosts:
-            measured = HostReadings(hosts, self._speeds).capped(measured)
 
-        def smaller(doubt: float) -> ClusterLoad:
+        def measured() -> ClusterLoad:
+            cluster = at_recorded_use(listed, vms)
+            if not source.unlisted_hosts:
+                cluster = HostReadings(hosts, self._speeds).capped(cluster)
+            return self._with_measured(cluster, source, 1).load
+
+        def sizes() -> tuple[VmSize, ...]:
+            return tuple(filter(None, (self._sizes.of(vm, listed.name) for vm in vms.values())))
+
+        def resized(doubt: float) -> ClusterLoad:
             workloads = (
-                resized(w, vms[w.name], problem, doubt) if w.name in vms else w for w in listed.load.workloads
+                self._sizes.resized(w, vms[w.name], doubt) if w.name in vms else w
+                for w in listed.load.workloads
             )
-            return self._with_measured(
-                listed.with_workloads(workloads), source, problem.planning.cpu_peak_factor
-            ).load
+            peak_factor = self.problem.planning.cpu_peak_factor
+            return self._with_measured(listed.with_workloads(workloads), source, peak_factor).load
 
-        return Recorded(
-            self._with_measured(measured, source, 1).load,
-            any(host.cpu_peak_utilization is None for host in hosts),
-            sizes,
-            (smaller(1), smaller(DOUBT)),
-        )
+        misses_peaks = any(host.cpu_peak_utilization is None for host in hosts)
+        return Recorded(misses_peaks, cache(measured), cache(sizes), resized)
 
     def _unlisted(self, name: str, count: int, vcpus: int, memory_gib: float) -> tuple[Workload, ...]:
         """Their CPU use is unknown, and comes in with what the hosts measured."""

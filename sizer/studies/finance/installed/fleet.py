@@ -1,6 +1,6 @@
 """A cluster that is already running, and the same with other hosts or more load."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -22,14 +22,14 @@ from sizer.studies.terms import Horizon
 
 @dataclass(frozen=True)
 class Recorded:
-    """What an export says of a cluster's use."""
+    """What an export says of a cluster's use. Each function goes over every VM, so it waits to be called."""
 
-    measured: ClusterLoad
-    """As recorded, with no peak factor and no memory that is allocated but unused."""
     misses_peaks: bool
-    sizes: tuple[VmSize, ...]
-    resized: tuple[ClusterLoad, ClusterLoad]
-    """With each VM at the size that it needs, and at a cautious one."""
+    measured: Callable[[], ClusterLoad]
+    """As recorded, with no peak factor and no memory that is allocated but unused."""
+    sizes: Callable[[], tuple[VmSize, ...]]
+    resized: Callable[[float], ClusterLoad]
+    """With each VM at the size that holds this many times its use."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +54,7 @@ class FleetCluster:
     contention: str | None = None
     """Swapping or waiting for CPU that a drift check saw."""
 
-    @property
+    @cached_property
     def nodes(self) -> int:
         return sum(self.counts)
 
@@ -85,7 +85,7 @@ class FleetCluster:
             return round(sum(held) / sum(gib / room for gib, room in zip(held, usable, strict=True)) / KIB, 3)
         return round(usable[0] / KIB, 3)
 
-    @property
+    @cached_property
     def place(self) -> str | None:
         """The site, however its name was typed."""
         return " ".join((self.site or "").casefold().split()) or None
@@ -142,18 +142,20 @@ class FleetCluster:
 
     def may_take(self, other: "FleetCluster") -> bool:
         """Whether the other's VMs could move here, if there is room."""
-        # Data can move only where both sides' drives are known, or both keep it on an array.
-        clusters = (self.judgement.cluster, other.judgement.cluster)
-        alike = bool(clusters[0].schemes) == bool(clusters[1].schemes)
-        movable = alike and not any(cluster.has_unknown_drives for cluster in clusters)
         return (
             self._stands_with(other)
-            and movable
-            and self._ties == other._ties
+            and self._stores_data is not None
+            and (self._stores_data, self._ties) == (other._stores_data, other._ties)
             and self.load.may_join(other.load)
         )
 
-    @property
+    @cached_property
+    def _stores_data(self) -> bool | None:
+        """Data can move only where both sides' drives are known, or both keep it on an array."""
+        cluster = self.judgement.cluster
+        return None if cluster.has_unknown_drives else bool(cluster.schemes)
+
+    @cached_property
     def _ties(self) -> tuple[object, ...]:
         """VMs stay with the arrays, the replication and the backup that were sized for them."""
         arrays = self.equipment.build.arrays if isinstance(self.equipment, CatalogNodes) else None

@@ -44,12 +44,12 @@ class ClusterLoad:
     def running(self) -> list[Workload]:
         return [workload for workload in self.workloads if workload.running]
 
-    @property
+    @cached_property
     def own(self) -> list[Workload]:
         """Those that run before any failover."""
         return [workload for workload in self.running if not is_copy(workload)]
 
-    @property
+    @cached_property
     def named(self) -> list[Workload]:
         """Those of them that are VMs."""
         return [workload for workload in self.own if workload.name != FILLER]
@@ -73,10 +73,13 @@ class ClusterLoad:
         problem = replace(self.problem, workloads=workloads, horizon_years=self.years_ahead)
         return Placer(problem, problem.demand().with_more_cpu(self.unlisted_cpu_score), self.platform)
 
+    @cached_property
+    def _pools_and_classes(self) -> tuple[set[str | None], set[str]]:
+        return {w.pool for w in self.running}, {w.workload_class for w in self.running}
+
     def may_join(self, other: "ClusterLoad") -> bool:
-        both = (*self.running, *other.running)
-        one_pool = len({workload.pool for workload in both}) <= 1
-        return one_pool and not classes_clash(workload.workload_class for workload in both)
+        (pools, classes), (other_pools, other_classes) = self._pools_and_classes, other._pools_and_classes
+        return len(pools | other_pools) <= 1 and not classes_clash(classes | other_classes)
 
     def joined_by(self, other: "ClusterLoad") -> "ClusterLoad":
         return replace(

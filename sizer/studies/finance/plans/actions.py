@@ -46,12 +46,12 @@ def action(
     # Otherwise, hosts that stay in service after all are already owned.
     if kind == "mend":
         hardware = (
-            [x for x in books.lines if x.capex and x.category != "licences"] for books in (before, after)
+            [x for x in books.summed if x.capex and x.category != "licences"] for books in (before, after)
         )
         # Parts that it replaces bring no money back.
         one_off += total(max(change.delta, ZERO) for change in line_changes(*hardware))
     pue = before.clusters[name].load.problem.planning.pue
-    old, new = yearly(before.lines, pue), yearly(after.lines, pue)
+    old, new = yearly(before.summed, pue), yearly(after.summed, pue)
     savings = old.total - new.total
     watts = [sum(cluster.needs.average_w for cluster in books.clusters.values()) for books in (before, after)]
     nodes = [sum(cluster.nodes for cluster in books.clusters.values()) for books in (before, after)]
@@ -63,7 +63,7 @@ def action(
         one_off_cost=one_off,
         savings_per_year=savings,
         net_cash=savings * years - one_off,
-        line_changes=line_changes(before.lines, after.lines),
+        line_changes=line_changes(before.summed, after.summed),
         savings_by_category=YearlyCost(**{name: amount - getattr(new, name) for name, amount in old}),
         energy_mwh_per_year=round((watts[0] - watts[1]) * pue * HOURS_PER_YEAR / 1e6, 2),
     )

@@ -1,6 +1,6 @@
 """The fleet's bill: what is installed, and one year of running it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -8,10 +8,10 @@ from functools import cached_property
 
 from sizer.model.results.cost import BomLine
 from sizer.model.studies.finance import YearlyCost
-from sizer.pricing.bom import Needs, bill
-from sizer.pricing.rates import Rates, tier_amount
+from sizer.pricing.bom import Needs
 from sizer.studies.amounts import ZERO, split, times, total
 from sizer.studies.finance.installed.fleet import FleetCluster
+from sizer.studies.finance.plans.billing import Billed, Lines, Prices, by_order
 
 
 def yearly(lines: Iterable[BomLine], pue: float) -> YearlyCost:
@@ -38,26 +38,23 @@ def capital(lines: Iterable[BomLine], category: str | None = None) -> Decimal:
 @dataclass(frozen=True)
 class Books:
     clusters: Mapping[str, FleetCluster]
-    bought: Mapping[str, Counter[str]]
-    """Parts by order. A price break stays as it was earned, however many hosts go."""
+    prices: Mapping[str, Prices]
+    """By order."""
     licensed: Mapping[str, Decimal] = field(default_factory=dict)
     """The price of the perpetual licences that are held today, by SKU."""
-    with_licences: bool = True
+    earlier: Billed = field(default_factory=Billed)
+    """Of books that these were made from. The lines of the clusters that they share are taken over."""
 
     @classmethod
     def of(cls, clusters: Iterable[FleetCluster]) -> "Books":
         by_name = {cluster.name: cluster for cluster in clusters}
-        bought: dict[str, Counter[str]] = defaultdict(Counter)
-        for cluster in by_name.values():
-            for purchase in cluster.needs.hardware:
-                bought[cluster.order][purchase.part.sku] += purchase.quantity
-        books = cls(by_name, bought)
-        return replace(books, licensed=books._perpetual)
+        books = cls(by_name, {order: Prices.of(each) for order, each in by_order(by_name.values()).items()})
+        return replace(books, licensed=books._perpetual, earlier=books._billed)
 
     @property
     def _perpetual(self) -> dict[str, Decimal]:
         prices: dict[str, Decimal] = defaultdict(lambda: ZERO)
-        for line in self.lines:
+        for line in self.summed:
             if line.capex and line.category == "licences":
                 prices[line.sku] += line.total
         return dict(prices)
@@ -71,63 +68,66 @@ class Books:
 
     def with_clusters(self, clusters: Iterable[FleetCluster]) -> "Books":
         """In place of those of the same names. Others have no price."""
-        return replace(self, clusters={each.name: each for each in clusters if each.name in self.clusters})
+        return self._with({each.name: each for each in clusters if each.name in self.clusters})
 
     def with_cluster(self, cluster: FleetCluster, without: str | None = None) -> "Books":
-        others = {name: each for name, each in self.clusters.items() if name != without}
-        return replace(self, clusters=others | {cluster.name: cluster})
+        clusters = dict(self.clusters)
+        if without is not None:
+            clusters.pop(without, None)
+        return self._with(clusters | {cluster.name: cluster})
+
+    def _with(self, clusters: Mapping[str, FleetCluster]) -> "Books":
+        # Books that nobody reads are never billed.
+        return replace(self, clusters=clusters, earlier=vars(self).get("_billed", self.earlier))
+
+    @cached_property
+    def _billed(self) -> Billed:
+        return self.earlier.updated(self.clusters, self.prices)
 
     @cached_property
     def _orders(self) -> dict[str, list[FleetCluster]]:
-        orders = defaultdict(list)
-        for cluster in self.clusters.values():
-            orders[cluster.order].append(cluster)
-        return orders
+        return by_order(self.clusters.values())
 
     @cached_property
-    def _bills(self) -> dict[str, tuple[BomLine, ...]]:
-        bills = {}
-        for order, clusters in self._orders.items():
-            problem = clusters[0].load.problem
-            # This one year stands for every year to come, so it cannot be a free one under warranty.
-            planning = problem.planning.model_copy(update={"term_years": 1, "warranty_years": 0})
-            rates = Rates(planning, round_the_clock=problem.round_the_clock)
-            needs = {cluster.name: self._as_bought(cluster) for cluster in clusters}
-            bills[order] = tuple(line for line in bill(needs, problem.catalog, rates) if line.quantity)
-        return bills
+    def _pooled(self) -> dict[str, Lines]:
+        return {order: self.prices[order].pooled_lines(each) for order, each in self._orders.items()}
 
-    def _as_bought(self, cluster: FleetCluster) -> Needs:
-        hardware = []
-        for purchase in cluster.needs.hardware:
-            part = purchase.part
-            if part.price.breaks:
-                paid = tier_amount(part.price, self.bought[cluster.order][part.sku])
-                part = part.model_copy(
-                    update={"price": part.price.model_copy(update={"amount": paid, "breaks": ()})}
-                )
-            hardware.append(purchase._replace(part=part))
-        needs = replace(cluster.needs, hardware=tuple(hardware))
-        return needs if self.with_licences else replace(needs, guest_licences=(), platform_packs=())
+    def _own(self, cluster: FleetCluster) -> Lines:
+        return self._billed.own[cluster.name][1]
 
     @cached_property
-    def lines(self) -> tuple[BomLine, ...]:
-        return tuple(line for lines in self._bills.values() for line in lines)
+    def lines(self) -> Lines:
+        """Order by order: each cluster's, and then the licences that pool."""
+        bills = ((*map(self._own, each), self._pooled[order]) for order, each in self._orders.items())
+        return tuple(line for bill in bills for lines in bill for line in lines)
+
+    @property
+    def lines_without_licences(self) -> Lines:
+        bills = (self.prices[c.order].own_lines(c, with_licences=False) for c in self.clusters.values())
+        return tuple(line for lines in bills for line in lines)
+
+    @cached_property
+    def summed(self) -> Lines:
+        """`lines`, with the clusters' lines for one item as one. Only their quantities and totals hold."""
+        return (*self._billed.summed, *(line for lines in self._pooled.values() for line in lines))
 
     @property
     def running_cost(self) -> Decimal:
-        return total(line.total for line in self.lines if not line.capex)
+        return total(line.total for line in self.summed if not line.capex)
+
+    @cached_property
+    def _shares(self) -> dict[str, list[BomLine]]:
+        shares = defaultdict(list)
+        for order, members in self._orders.items():
+            for line in self._pooled[order]:
+                weights = [_packs_behind(line.sku, member.needs) for member in members]
+                for member, share in zip(members, split(line.total, weights), strict=True):
+                    shares[member.name].append(line.model_copy(update={"total": share}))
+        return shares
 
     def lines_of(self, cluster: FleetCluster) -> list[BomLine]:
         """Its own, and its share of the licences that pool over its order, by the packs that it needs."""
-        members, lines = self._orders[cluster.order], []
-        place = [member.name for member in members].index(cluster.name)
-        for line in self._bills[cluster.order]:
-            if line.cluster == cluster.name:
-                lines.append(line)
-            elif line.cluster is None:
-                weights = [_packs_behind(line.sku, member.needs) for member in members]
-                lines.append(line.model_copy(update={"total": split(line.total, weights)[place]}))
-        return lines
+        return [*self._own(cluster), *self._shares[cluster.name]]
 
 
 def _packs_behind(sku: str, needs: Needs) -> float:

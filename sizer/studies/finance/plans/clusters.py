@@ -105,7 +105,7 @@ def waste_of(cluster: FleetCluster, before: Books, after: Books, rates: FinanceR
     mwh, savings = retiring.energy_mwh_per_year or 0, retiring.savings_by_category
     assert savings
     hardware, licences = (
-        max(capital(before.lines, category) - capital(after.lines, category), ZERO)
+        max(capital(before.summed, category) - capital(after.summed, category), ZERO)
         for category in ("hardware", "licences")
     )
     idle = None if cluster.age_years is None else Asset(hardware + licences, cluster.age_years)

@@ -7,6 +7,7 @@ from typing import get_args
 from sizer.model.studies.right_sizing import Evidence, Freed, RightSizing, VmSize
 from sizer.studies.differences import line_changes
 from sizer.studies.finance.installed.fleet import FleetCluster
+from sizer.studies.finance.installed.vm_sizes import DOUBT
 from sizer.studies.finance.plans.books import Books
 from sizer.studies.finance.plans.clusters import Judged, judged_cluster
 from sizer.studies.finance.plans.steps import Plan
@@ -25,14 +26,18 @@ _TRUST: dict[Evidence, str] = {
 def right_sizing(judged: Sequence[Judged], today: Books, acted: Plan, currency: str) -> RightSizing | None:
     """None where no VM's use was recorded. `acted` is the plan for the VMs as they are."""
     recorded = [(each.cluster, each.cluster.recorded) for each in judged if each.cluster.recorded]
-    measured = [vm.model_copy(update={"cluster": c.name}) for c, seen in recorded for vm in seen.sizes]
+    measured = [
+        vm if vm.cluster == cluster.name else vm.model_copy(update={"cluster": cluster.name})
+        for cluster, seen in recorded
+        for vm in seen.sizes()
+    ]
     if not measured:
         return None
     listed = sorted(
         (vm for vm in measured if vm.oversized or vm.idle),
         key=lambda vm: (vm.needs_memory_gib - vm.memory_gib, vm.needs_vcpus - vm.vcpus, vm.name),
     )
-    usual, cautious = (_smaller(judged, today, acted.years, doubt) for doubt in (0, 1))
+    usual, cautious = (_smaller(judged, today, acted.years, doubt) for doubt in (1, DOUBT))
     freed, at_least = (_freed(judged, smaller, today, acted) for smaller in (usual, cautious))
     fixed = tuple(
         before.cluster.name
@@ -53,11 +58,11 @@ def right_sizing(judged: Sequence[Judged], today: Books, acted: Plan, currency: 
     )
 
 
-def _smaller(judged: Sequence[Judged], today: Books, years: int, doubt: int) -> list[Judged]:
+def _smaller(judged: Sequence[Judged], today: Books, years: int, doubt: float) -> list[Judged]:
     def resized(each: Judged) -> Judged:
-        if (seen := each.cluster.recorded) is None or not any(vm.oversized for vm in seen.sizes):
+        if (seen := each.cluster.recorded) is None or not any(vm.oversized for vm in seen.sizes()):
             return each
-        cluster = replace(each.cluster, load=seen.resized[doubt])
+        cluster = replace(each.cluster, load=seen.resized(doubt))
         return judged_cluster(cluster, today.with_cluster(cluster), years)
 
     return list(map(resized, judged))

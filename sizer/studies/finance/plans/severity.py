@@ -39,7 +39,7 @@ _NO_CAP = 1e6
 
 def as_it_runs(cluster: FleetCluster) -> Judgement:
     """At measured use, and with no reserve or cap on allocation."""
-    load = cluster.recorded.measured if cluster.recorded else cluster.load
+    load = cluster.recorded.measured() if cluster.recorded else cluster.load
     planning, request = load.problem.planning, load.problem.request
     limits = {
         "classes": {
