@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from sizer.model.results.cluster import Cluster
@@ -21,13 +21,20 @@ class Repeated(NamedTuple):
 
 def repeated(clusters: Sequence[Cluster]) -> list[Repeated]:
     """Clusters are alike when they are numbered under one name, and agree in design, load and verdict."""
+    return _grouped(clusters, _facts)
+
+
+def _facts(cluster: Cluster) -> str:
+    # What is left out names the cluster or its VMs, and otherwise follows from the rest.
+    return cluster.model_dump_json(
+        exclude={"name": True, "binding": True, "headroom": True, "design": {"workloads"}}
+    )
+
+
+def _grouped(clusters: Sequence[Cluster], facts: Callable[[Cluster], str]) -> list[Repeated]:
     places: dict[tuple[str, str], list[int]] = {}
     for place, cluster in enumerate(clusters):
-        # What is left out names the cluster or its VMs, and otherwise follows from the rest.
-        facts = cluster.model_dump_json(
-            exclude={"name": True, "binding": True, "headroom": True, "design": {"workloads"}}
-        )
-        places.setdefault((re.sub(r"-[0-9]+$", "", cluster.name), facts), []).append(place)
+        places.setdefault((re.sub(r"-[0-9]+$", "", cluster.name), facts(cluster)), []).append(place)
     stems = [stem for stem, _ in places]
     groups = []
     for (stem, _), members in places.items():
@@ -40,7 +47,11 @@ def repeated(clusters: Sequence[Cluster]) -> list[Repeated]:
 
 
 def labels_of(clusters: Sequence[Cluster]) -> dict[str | None, str]:
-    return {name: group.label for group in repeated(clusters) for name in group.names}
+    return _labels(repeated(clusters))
+
+
+def _labels(groups: Iterable[Repeated]) -> dict[str | None, str]:
+    return {name: group.label for group in groups for name in group.names}
 
 
 def once_each(findings: Iterable[Finding], clusters: Sequence[Cluster]) -> tuple[Finding, ...]:
@@ -54,7 +65,9 @@ def once_each(findings: Iterable[Finding], clusters: Sequence[Cluster]) -> tuple
 
 
 def summed_lines(bom: Iterable[BomLine], clusters: Sequence[Cluster]) -> list[BomLine]:
-    labels = labels_of(clusters)
+    """Over the clusters of one name and design, whatever their load."""
+    groups = _grouped(clusters, lambda cluster: cluster.design.model_dump_json(exclude={"workloads"}))
+    labels = _labels(groups)
     sums: dict[tuple[object, ...], BomLine] = {}
     for line in bom:
         label = labels.get(line.cluster, line.cluster)

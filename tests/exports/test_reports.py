@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 from sizer.exports.charts import Lines, Scale, Series, waterfall
+from sizer.studies.repeats import summed_lines
+from tests.service_kit import sizing_request
 from tests.sizing import vms
 from tests.studies_kit import (
     SMALL,
@@ -144,3 +146,14 @@ def test_ticks_are_round_and_a_line_ends_at_the_top_of_its_plot():
     series = Series("", [(0, 0), (2, 20), (3, 5)])
     chart = Lines("", "", "", [series], (0, 4), (0, 10))
     assert chart.path(series) == f"{chart.x(0)},{chart.y(0)} {chart.x(1)},{chart.y(10)}"
+
+
+def test_clusters_of_one_design_share_their_lines_of_the_bill(service, caller):
+    small = {"limits": {"max_nodes": 4}, "parts": {"pin": {"dimm": "ddr5-32", "sockets": 1}}}
+    asked = sizing_request(101, **small, explain={"alternatives": False})
+    run = service.runs.size(asked, caller)
+    assert len({cluster.vms for cluster in run.clusters}) > 1
+    chassis = [line for line in summed_lines(run.bom, run.clusters) if line.kind == "chassis"]
+    assert [(line.cluster, line.quantity) for line in chassis] == [
+        (f"{len(run.clusters)} x cluster", sum(cluster.design.nodes for cluster in run.clusters))
+    ]
