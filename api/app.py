@@ -1,5 +1,6 @@
 """Assembles the application from the modules in `routes`."""
 
+import gc
 import importlib
 import pkgutil
 import warnings
@@ -53,7 +54,10 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     jobs = app.state.service.jobs
     jobs.observe = app.state.metrics.attempt
     jobs.start()
+    # Modules and schemas last as long as the process, and would be most of what each full collection scans.
+    gc.freeze()
     yield
+    gc.unfreeze()
     await run_in_threadpool(jobs.stop, app.state.service.settings.shutdown_grace_s)
 
 

@@ -1,8 +1,10 @@
 """What routes ask for in their signatures, and the answers that they share."""
 
+import asyncio
 import re
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 import anyio
@@ -14,7 +16,8 @@ from sizer.model.results.records import JobRecord
 from sizer.service.core import Service
 
 Stored = TypeVar("Stored", bound=JobRecord)
-_FIRST_POLL_S, _LAST_POLL_S = 0.02, 0.25
+# Only the database tells of a job that is cancelled, or that another process finishes.
+_POLL_S = 0.25
 
 
 async def _service(request: Request) -> Service:
@@ -60,19 +63,24 @@ class Waiter:
 
     async def answer(self, path: str, submit: Callable[[], str], get: Callable[[str], Stored]) -> Stored:
         record_id = await run_in_threadpool(submit)
-        jobs, pause_s = self._service.jobs, _FIRST_POLL_S
-        deadline = time.monotonic() + self._wait_s
-        while time.monotonic() < deadline and not jobs.stopping.is_set():
-            await anyio.sleep(pause_s)
-            if not await run_in_threadpool(jobs.pending, record_id):
-                break
-            pause_s = min(pause_s * 1.3, _LAST_POLL_S)
+        await self._wait_for(record_id)
         record = await run_in_threadpool(get, record_id)
         self._response.headers["Location"] = f"{path}/{record_id}"
         if record.finished_at is None:
             self._response.status_code = 202
             self._response.headers["Retry-After"] = "1"
         return record
+
+    async def _wait_for(self, record_id: str) -> None:
+        jobs, ended = self._service.jobs, asyncio.Event()
+        deadline = time.monotonic() + self._wait_s
+        with jobs.watching(record_id, partial(asyncio.get_running_loop().call_soon_threadsafe, ended.set)):
+            while (left_s := deadline - time.monotonic()) > 0 and not jobs.stopping.is_set():
+                if not await run_in_threadpool(jobs.pending, record_id):
+                    return
+                with anyio.move_on_after(min(left_s, _POLL_S)):
+                    await ended.wait()
+                ended.clear()
 
 
 async def _waiter(

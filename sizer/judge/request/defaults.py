@@ -1,6 +1,6 @@
 """Fills a request's blanks from the catalog, checks its names, and lists what was assumed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -75,9 +75,7 @@ def resolve(
     reference_score = catalog.core_scores()[planning.reference_cpu]
     defaulted: dict[tuple[str, str], int] = defaultdict(int)
     counted = list(zip(given, vm_counts(request, given).tolist(), strict=True))
-    workloads = tuple(
-        _filled(workload, count, planning, reference_score, defaulted) for workload, count in counted
-    )
+    workloads = _filled(counted, planning, reference_score, defaulted)
 
     update: dict[str, Any] = {name: _section(getattr(request, name), planning) for name in PLANNING_SECTIONS}
     classes = sorted({workload.workload_class for workload in given})
@@ -169,22 +167,32 @@ def _section(section: Model, planning: Planning) -> Model:
 
 
 def _filled(
-    workload: Workload,
-    count: int,
+    counted: Sequence[tuple[Workload, int]],
     planning: Planning,
     reference_score: float,
     defaulted: dict[tuple[str, str], int],
-) -> Workload:
+) -> tuple[Workload, ...]:
     """Counts the running VMs that take each default, by class and field."""
-    base = planning.classes[workload.workload_class]
-    update = {name: getattr(base, name) for name in _FROM_CLASS if getattr(workload, name) is None}
-    if workload.iops is None:
-        update["iops"] = min(max(base.min_iops, base.iops_per_gib * workload.storage_gib), 1e9)
-    if workload.cpu_core_score is None:
-        update["cpu_core_score"] = reference_score
-    if "workload_class" not in workload.model_fields_set:
-        update["workload_class"] = workload.workload_class
-    if workload.running:
-        for name in update:
-            defaulted[workload.workload_class, name] += count
-    return workload.model_copy(update=update | {"storage_tier": workload.tier})
+    by_class = {
+        name: {field: getattr(base, field) for field in _FROM_CLASS}
+        for name, base in planning.classes.items()
+    }
+    filled, takers = [], Counter[tuple[str, ...]]()
+    for workload, count in counted:
+        given, name = vars(workload), workload.workload_class
+        update = {field: value for field, value in by_class[name].items() if given[field] is None}
+        if given["iops"] is None:
+            base = planning.classes[name]
+            update["iops"] = min(max(base.min_iops, base.iops_per_gib * workload.storage_gib), 1e9)
+        if given["cpu_core_score"] is None:
+            update["cpu_core_score"] = reference_score
+        if "workload_class" not in workload.model_fields_set:
+            update["workload_class"] = name
+        if workload.running:
+            takers[name, *update] += count
+        update["storage_tier"] = workload.tier
+        filled.append(workload.model_copy(update=update))
+    for (class_name, *fields), count in takers.items():
+        for field in fields:
+            defaulted[class_name, field] += count
+    return tuple(filled)

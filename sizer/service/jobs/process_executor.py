@@ -5,6 +5,7 @@ pool does the scheduling and each of its threads drives one process, which can d
 Pebble's workers share one pipe, so one that is killed while it sends a result stalls all the others.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -132,6 +133,7 @@ def _serve(pipe: Connection) -> None:
         os.nice(_NICENESS)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     watcher.set(_throttled_sender(pipe))
+    warm = False
     while True:
         try:
             function, item = pipe.recv()
@@ -142,6 +144,12 @@ def _serve(pipe: Connection) -> None:
         except Exception as error:
             error.add_note(traceback.format_exc())
             pipe.send(("error", error))
+        del function, item
+        if not warm:
+            # The first task has loaded modules and schemas, which no later collection need scan.
+            gc.collect()
+            gc.freeze()
+            warm = True
 
 
 def _throttled_sender(pipe: Connection) -> Callable[[Progress | None], None]:

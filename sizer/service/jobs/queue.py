@@ -3,8 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple, Protocol
 
 from sqlalchemy import Connection
@@ -42,6 +42,7 @@ class Jobs:
         self._lanes: list[_Lane] = []
         self._threads: list[threading.Thread] = []
         self._active: set[Job] = set()
+        self._watchers: list[tuple[str, Callable[[], object]]] = []
         self._news = threading.Condition()
         self.stopping = threading.Event()
         self.observe: Callable[[str, str, float], None] = lambda kind, ending, seconds: None
@@ -65,6 +66,18 @@ class Jobs:
     def pending(self, record_id: str) -> bool:
         with self._database.read() as connection:
             return jobs.pending(connection, record_id)
+
+    @contextmanager
+    def watching(self, record_id: str, tell: Callable[[], object]) -> Iterator[None]:
+        """`tell` is called, from another thread, when an attempt at this job ends in this process."""
+        watcher = (record_id, tell)
+        with self._news:
+            self._watchers.append(watcher)
+        try:
+            yield
+        finally:
+            with self._news:
+                self._watchers.remove(watcher)
 
     def counts(self) -> dict[str, int]:
         with self._database.read() as connection:
@@ -134,6 +147,10 @@ class Jobs:
             "seconds": round(seconds, 3),
         }
         log.info("job %s", ending, extra={"facts": facts})
+        with self._news:
+            for record_id, tell in self._watchers:
+                if record_id == claim.id:
+                    tell()
 
     def _work(self, job: Job) -> str:
         handler = next(lane.handler for lane in self._lanes if job.claim.kind in lane.kinds)
