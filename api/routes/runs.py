@@ -1,5 +1,7 @@
 """Sizing and evaluating."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Query, Response
@@ -10,6 +12,7 @@ from sizer.model.request.sizing import SizingRequest
 from sizer.model.results.outcome import Evaluation
 from sizer.model.results.records import Page
 from sizer.model.results.run import EvaluationRequest, Run, RunQuery, RunSummary
+from sizer.service.runs.records import Handover
 
 from ..access import needs
 from ..dependencies import (
@@ -58,6 +61,11 @@ _EXAMPLE_DESIGN = {
 _EXAMPLE_EVALUATION = {"request": EXAMPLE_REQUEST, "designs": [_EXAMPLE_DESIGN]}
 
 
+async def _answer(waiter: WaiterDep, service: ServiceDep, submit: Callable[[Handover], str]) -> Run:
+    handover = Handover()
+    return await waiter.answer(_RUNS, partial(submit, handover), partial(service.runs.handed_over, handover))
+
+
 @router.post("/runs", status_code=201, responses=accepted(Run), openapi_extra=needs("size"))
 async def create_run(
     request: Annotated[SizingRequest, Body(openapi_examples={"refresh": {"value": EXAMPLE_REQUEST}})],
@@ -66,7 +74,7 @@ async def create_run(
     waiter: WaiterDep,
 ) -> Run:
     """Finds the cheapest design and stores the run. An infeasible request is a run too, not an error."""
-    return await waiter.answer(_RUNS, lambda: service.runs.submit(request, caller), service.runs.get)
+    return await _answer(waiter, service, partial(service.runs.submit, request, caller))
 
 
 @router.get("/runs")
@@ -93,7 +101,7 @@ def cancel_run(id: str, service: ServiceDep) -> Run:
 @router.post("/runs/{id}/rerun", status_code=201, responses=accepted(Run), openapi_extra=needs("size"))
 async def rerun(id: str, service: ServiceDep, caller: CreatorDep, waiter: WaiterDep) -> Run:
     """A new run of the request as it was first given, on the current catalog and its defaults."""
-    return await waiter.answer(_RUNS, lambda: service.runs.rerun(id, caller), service.runs.get)
+    return await _answer(waiter, service, partial(service.runs.rerun, id, caller))
 
 
 @router.get("/runs/{id}/placement")

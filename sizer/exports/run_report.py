@@ -1,8 +1,8 @@
 """What the report of a run shows. `templates/run.html` lays it out."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,10 +17,10 @@ from sizer.model.catalog.platform import ON_ARRAY
 from sizer.model.request.design_words import reused_words, storage_words
 from sizer.model.results.cluster import Cluster, State
 from sizer.model.results.cost import Cost
+from sizer.model.results.overview import Behaviour, HostLoad, LoadCurve
 from sizer.model.results.run import Run
 from sizer.studies.comparison.variants import MODES
 from sizer.studies.differences import designs_of
-from sizer.studies.load_curve import Behaviour, LoadCurve
 from sizer.studies.repeats import Repeated, repeated, summed_lines
 from sizer.studies.statements import (
     advisory_lines,
@@ -174,6 +174,8 @@ class RunView:
     record: Run
     behaviours: Sequence[Behaviour] = ()
     """Of the first kinds of cluster."""
+    hosts: Mapping[str, Sequence[HostLoad]] = field(default_factory=dict)
+    """Of the same clusters, by their names."""
     kind = "Sizing report"
 
     @property

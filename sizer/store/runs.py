@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, RowMapping, bindparam, select
 from sizer.model.request.design import Placement
 from sizer.model.request.sizing import SizingRequest
 from sizer.model.results.outcome import Outcome, Progress
+from sizer.model.results.overview import Overview
 from sizer.model.results.records import Opening, Page, now
 from sizer.model.results.run import Run, RunQuery, RunSummary
 from sizer.model.search import Search
@@ -18,11 +19,13 @@ from sizer.store import annotations, quotes, rows
 from sizer.store.tables import jobs, run_documents, run_labels, runs
 
 _LISTED = (*rows.RECORD_FIELDS, "status", "external_ref", "inventory_id", "catalog_version", "order_status")
-_WHOLE_RUN = (
-    select(runs, run_documents.c.request, run_documents.c.outcome, jobs.c.progress)
-    .select_from(runs.join(run_documents).outerjoin(jobs, jobs.c.id == runs.c.id))
+_ROW = (
+    select(runs, jobs.c.progress)
+    .select_from(runs.outerjoin(jobs, jobs.c.id == runs.c.id))
     .where(runs.c.id == bindparam("id"))
 )
+# The `outcome` of a large run has a line before it, with its overview. Neither document holds a line break.
+_AFTER_OVERVIEW = "\n"
 
 
 def add(connection: Connection, run: Run, given: SizingRequest) -> None:
@@ -45,7 +48,14 @@ def add(connection: Connection, run: Run, given: SizingRequest) -> None:
     quotes.link_run(connection, run.id, run.request.quote_ids)
 
 
-def finish(connection: Connection, run_id: str, outcome: Outcome, placement: Placement | None = None) -> None:
+def finish(
+    connection: Connection,
+    run_id: str,
+    outcome: Outcome,
+    placement: Placement | None = None,
+    overview: Overview | None = None,
+) -> Outcome:
+    """Gives the outcome as it was stored."""
     row = rows.one(connection, select(runs).filter_by(id=run_id), "run", run_id)
     if not outcome.asked and (queued := _document(connection, run_id, "outcome")):
         # A run that failed or was cancelled keeps what was known when it was queued.
@@ -69,11 +79,13 @@ def finish(connection: Connection, run_id: str, outcome: Outcome, placement: Pla
             "engine_version": ENGINE_VERSION,
         },
     )
+    lines = (document.model_dump_json() for document in (overview, outcome) if document)
     connection.execute(
         run_documents.update().filter_by(run_id=run_id),
-        {"outcome": outcome.model_dump_json(), "placement": placement and placement.model_dump_json()},
+        {"outcome": _AFTER_OVERVIEW.join(lines), "placement": placement and placement.model_dump_json()},
     )
     _label(connection, row["seq"], "platform", platforms)
+    return outcome
 
 
 def _label(connection: Connection, seq: int, kind: str, values: Iterable[str]) -> None:
@@ -87,17 +99,34 @@ def exists(connection: Connection, run_id: str) -> bool:
 
 def get(connection: Connection, run_id: str, *, brief: bool = False) -> Run:
     """`brief` leaves out the alternatives' designs, each of which lists every VM again."""
-    row = rows.one(connection, _WHOLE_RUN.params(id=run_id), "run", run_id)
-    outcome = _without_other_designs(row["outcome"]) if brief and row["outcome"] else row["outcome"]
-    request = SizingRequest.model_validate_json(row["request"])
+    request = SizingRequest.model_validate_json(_document(connection, run_id, "request"))
+    text = (_document(connection, run_id, "outcome") or "").rpartition(_AFTER_OVERVIEW)[2]
+    outcome = Outcome.model_validate_json(_without_other_designs(text) if brief else text) if text else None
+    return with_documents(connection, run_id, request, outcome)
+
+
+def with_documents(
+    connection: Connection, run_id: str, request: SizingRequest, outcome: Outcome | None
+) -> Run:
+    """For a caller that has the run's documents already."""
+    row = rows.one(connection, _ROW.params(id=run_id), "run", run_id)
     return Run(
-        **dict(Outcome.model_validate_json(outcome) if outcome else ())
-        | rows.pick(row, rows.JOB_RECORD_FIELDS),
+        **dict(outcome or ()) | rows.pick(row, rows.JOB_RECORD_FIELDS),
         tags=request.tags,
         external_ref=row["external_ref"],
         request=request,
         progress=row["progress"] and Progress.model_validate_json(row["progress"]),
     )
+
+
+def overview(connection: Connection, run_id: str) -> Overview | None:
+    text = _document(connection, run_id, "outcome") or ""
+    end = text.find(_AFTER_OVERVIEW)
+    return Overview.model_validate_json(text[:end]) if end > 0 else None
+
+
+def catalog_version(connection: Connection, run_id: str) -> str:
+    return str(rows.one(connection, _ROW.params(id=run_id), "run", run_id)["catalog_version"])
 
 
 def _without_other_designs(outcome: str) -> str:

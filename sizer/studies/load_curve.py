@@ -1,12 +1,11 @@
 """How a cluster answers more load, and how much of each limit it uses, in each failure state."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from sizer.judge.designs.deployment import Deployment
 from sizer.judge.findings import SATURATED_MS, usage
 from sizer.judge.states import load_headroom, serves_io
+from sizer.model.results.overview import Behaviour, LoadCurve
 from sizer.physics.assessment import Assessment
 from sizer.physics.policy import Condition
 from sizer.physics.rules import RULES, checks_of
@@ -25,24 +24,6 @@ _RESOURCES = (
     "rebuild_time",
 )
 _NEED_IO = ("controller", "drive_load", "network", "storage_p99", "rebuild_time")
-
-
-@dataclass(frozen=True)
-class LoadCurve:
-    nodes_lost: int
-    points: list[tuple[float, float]]
-    """Load, as a factor on the planned peak, and storage P99 in ms, until a queue saturates."""
-    collapses_at: float | None
-    """Zero when no load is low enough, and null when it holds over the whole range."""
-    cause: str | None
-
-
-@dataclass(frozen=True)
-class Behaviour:
-    highest_load: float
-    curves: list[LoadCurve]
-    usage: dict[str, list[float | None]]
-    """Of each resource's limit, from 0 to k+1 nodes lost."""
 
 
 def behaviour_of(deployment: Deployment) -> Behaviour:

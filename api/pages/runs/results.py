@@ -13,7 +13,7 @@ from sizer.model.request.inventory_options import Exclusion
 from sizer.model.results.records import StudyQuery
 from sizer.model.results.run import Run
 from sizer.model.studies.comparison import ComparisonRequest
-from sizer.service.runs.exports import run_view
+from sizer.service.runs.exports import run_view, stored_view
 from sizer.service.runs.savings import find_savings, request_with_saving
 from sizer.service.studies.comparison import COMPARISON
 
@@ -43,7 +43,8 @@ def _next_tolerance(run: Run) -> int | None:
 
 @router.get("")
 def show_run(id: str, request: Request, service: ServiceDep) -> Response:
-    run = service.runs.get(id, brief=True)
+    view = stored_view(service.runs, id)
+    run = view.record if view else service.runs.get(id, brief=True)
     if run.finished_at is None:
         unit = "W" if run.request.objective == "power" else service.catalogs.get(run.catalog_version).currency
         return render(request, "progress.html", record=run, noun="Run", unit=unit)
@@ -51,8 +52,7 @@ def show_run(id: str, request: Request, service: ServiceDep) -> Response:
     return render(
         request,
         "run.html",
-        view=run_view(service.runs, run),
-        placement=service.runs.placement(id) if run.clusters else None,
+        view=view or run_view(service.runs, run),
         marks=service.orders.of_run(id),
         next_tolerance=_next_tolerance(run),
         studies=[(each, study) for each in STUDIES for study in service.studies.page(each.kind, query).items],
@@ -68,7 +68,7 @@ def cancel_run(id: str, _: Posted, service: ServiceDep) -> Response:
 
 @router.post("/tolerance", openapi_extra=needs("size"))
 def compare_tolerance(id: str, _: Posted, service: ServiceDep, caller: CallerDep) -> Response:
-    run = service.runs.get(id)
+    run = service.runs.get(id, brief=True)
     now, wanted = run.request.tolerate.nodes, _next_tolerance(run) or _MOST_TOLERATED
     asked = ComparisonRequest(
         name=f"N+{wanted} for {run.name}"[:300] if run.name else None,
@@ -80,7 +80,7 @@ def compare_tolerance(id: str, _: Posted, service: ServiceDep, caller: CallerDep
 
 @router.post("/mends/{place}", openapi_extra=needs("size"))
 def apply_fix(id: str, place: int, _: Posted, service: ServiceDep, caller: CallerDep) -> Response:
-    fixes = service.runs.get(id).relaxations
+    fixes = service.runs.get(id, brief=True).relaxations
     if not 0 <= place < len(fixes):
         raise NotFoundError("The run offers no such fix.")
     fixed = with_changes(service.runs.repeat_of(id), fixes[place].changes)
@@ -90,7 +90,7 @@ def apply_fix(id: str, place: int, _: Posted, service: ServiceDep, caller: Calle
 @router.post("/savings", openapi_extra=needs("size"))
 def show_savings(id: str, request: Request, _: Posted, service: ServiceDep) -> Response:
     found = find_savings(service.runs, service.interactive, id)
-    return render(request, "savings.html", run=service.runs.get(id), found=found)
+    return render(request, "savings.html", run=service.runs.get(id, brief=True), found=found)
 
 
 @router.post("/savings/{kind}", openapi_extra=needs("size"))
@@ -124,7 +124,7 @@ def show_placement(
     host: str = "",
     page: Annotated[int, Query(ge=1)] = 1,
 ) -> Response:
-    run, text = service.runs.get(id), q.strip().casefold()
+    run, text = service.runs.get(id, brief=True), q.strip().casefold()
     placed = [
         (each.name, node, vm)
         for each in service.runs.placement(id).clusters

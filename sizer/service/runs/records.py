@@ -5,6 +5,9 @@ The judge and `sizer.inventory` are imported late, so that commands which only r
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection
 
@@ -18,6 +21,7 @@ from sizer.model.request.sizing import SizingRequest
 from sizer.model.request.workload import Workload
 from sizer.model.results.findings import Assumption, Finding
 from sizer.model.results.outcome import Evaluation, Outcome
+from sizer.model.results.overview import Overview
 from sizer.model.results.records import Page, new_id, now
 from sizer.model.results.run import EvaluationRequest, Run, RunQuery, RunSummary
 from sizer.model.version import ENGINE_VERSION
@@ -30,12 +34,24 @@ from sizer.service.jobs.executor import Executor, InlineExecutor, Watch
 from sizer.service.jobs.interactive import Interactive
 from sizer.service.jobs.queue import Jobs
 from sizer.service.quotes import Quotes
-from sizer.service.runs.solving import Sizing, opening, solve
+from sizer.service.runs.solving import Sizing, opening, solve_to_store
 from sizer.service.settings import Settings
 from sizer.store import deletion, inventories, jobs, runs
 from sizer.store.database import Database
 
+if TYPE_CHECKING:
+    from sizer.judge.request.problem import Problem
+
 _NO_INVENTORY = "The request has no inventory, so inventory.rules and inventory.leave_out match no VM."
+
+
+@dataclass
+class Handover:
+    """Held by a caller that waits for its run, to spare this process reading back what it has just stored."""
+
+    sizing: Sizing | None = None
+    request: SizingRequest | None = None
+    outcome: Outcome | None = None
 
 
 class Runs:
@@ -58,6 +74,7 @@ class Runs:
         self._jobs = jobs
         self._executor = executor
         self._interactive = interactive
+        self._handovers: WeakValueDictionary[str, Handover] = WeakValueDictionary()
 
     def prepare(
         self, request: SizingRequest, inventory: Inventory | None = None, catalog_version: str | None = None
@@ -120,7 +137,15 @@ class Runs:
 
     def draft(self, sizing: Sizing, creator: str, run_id: str | None = None) -> Run:
         """The run before it is solved or stored. Raises for a request that is not valid."""
+        return self._draft(sizing, sizing.problem(), creator, run_id)
+
+    def _drafted(self, sizing: Sizing, caller: Caller) -> Run:
+        """For a run that is solved next, and need not be resolved again for that."""
         problem = sizing.problem()
+        sizing.keep(problem)
+        return self._draft(sizing, problem, caller.name)
+
+    def _draft(self, sizing: Sizing, problem: "Problem", creator: str, run_id: str | None = None) -> Run:
         resolved = problem.request
         return Run(
             id=run_id or new_id(),
@@ -141,8 +166,8 @@ class Runs:
     ) -> Run:
         """Solves in this thread, then stores the run, and the upload that it names, in one transaction."""
         sizing = self.prepare(request, upload.inventory if upload else None)
-        run = self.draft(sizing, caller.name).model_copy(update={"started_at": now()})
-        [solved] = InlineExecutor().map(solve, [sizing], watch or (lambda _: None))
+        run = self._drafted(sizing, caller).model_copy(update={"started_at": now()})
+        [solved] = InlineExecutor().map(solve_to_store, [sizing], watch or (lambda _: None))
         with self._database.write() as connection:
             if upload:
                 inventories.add(connection, upload.record, upload.inventory)
@@ -150,22 +175,27 @@ class Runs:
             runs.finish(connection, run.id, *solved)
         return self.get(run.id)
 
-    def submit(self, request: SizingRequest, caller: Caller) -> str:
+    def submit(self, request: SizingRequest, caller: Caller, handover: Handover | None = None) -> str:
         """Queues a run and gives its id. It is in the database when this returns."""
-        return self._submit(request, caller, Once(self._database, caller, "run", request))
+        return self._submit(request, caller, Once(self._database, caller, "run", request), handover)
 
-    def rerun(self, run_id: str, caller: Caller) -> str:
-        return self._submit(self.repeat_of(run_id), caller, Once(self._database, caller, "rerun", run_id))
+    def rerun(self, run_id: str, caller: Caller, handover: Handover | None = None) -> str:
+        once = Once(self._database, caller, "rerun", run_id)
+        return self._submit(self.repeat_of(run_id), caller, once, handover)
 
     def repeat_of(self, run_id: str) -> SizingRequest:
         """The request as it was given, for the current catalog and its defaults."""
         with self._database.read() as connection:
             return runs.given_request(connection, run_id).model_copy(update={"catalog_version": None})
 
-    def _submit(self, request: SizingRequest, caller: Caller, once: Once) -> str:
+    def _submit(self, request: SizingRequest, caller: Caller, once: Once, handover: Handover | None) -> str:
         if first := once.seen():
             return first
-        run = self.draft(self.prepare(request), caller.name)
+        sizing = self.prepare(request)
+        run = self._drafted(sizing, caller)
+        if handover:
+            handover.sizing, handover.request = sizing, run.request
+            self._handovers[run.id] = handover
         with self._database.write() as connection:
             if first := once.claim(connection, run.id):
                 return first
@@ -175,14 +205,19 @@ class Runs:
         return run.id
 
     def work(self, job: Job) -> None:
-        with self._database.read() as connection:
-            version = runs.get(connection, job.id).catalog_version
-            request = runs.given_request(connection, job.id)
-        sizing = self.prepare(request, catalog_version=version)
-        [solved] = self._executor.map(solve, [sizing], job.report)
+        handover = self._handovers.get(job.id) or Handover()
+        sizing = handover.sizing or self._prepare_queued(job.id)
+        [solved] = self._executor.map(solve_to_store, [sizing], job.report)
         with job.write() as connection:
             jobs.remove(connection, job.id)
-            runs.finish(connection, job.id, *solved)
+            outcome = runs.finish(connection, job.id, *solved)
+        handover.outcome = outcome
+
+    def _prepare_queued(self, run_id: str) -> Sizing:
+        with self._database.read() as connection:
+            version = runs.catalog_version(connection, run_id)
+            request = runs.given_request(connection, run_id)
+        return self.prepare(request, catalog_version=version)
 
     def fail(self, connection: Connection, record_id: str, cause: Finding) -> None:
         runs.finish(connection, record_id, Outcome(status="failed", reasons=(cause,)))
@@ -200,6 +235,20 @@ class Runs:
         with self._database.read() as connection:
             return runs.get(connection, run_id, brief=brief)
 
+    def handed_over(self, handover: Handover, run_id: str) -> Run:
+        """As `get`, without parsing the documents where this process has just stored them."""
+        if handover.request and handover.outcome:
+            with self._database.read() as connection:
+                return runs.with_documents(connection, run_id, handover.request, handover.outcome)
+        return self.get(run_id)
+
+    def overview(self, run_id: str) -> tuple[Run, Overview] | None:
+        """Of a large run, with the record that goes with it."""
+        with self._database.read() as connection:
+            if (found := runs.overview(connection, run_id)) is None:
+                return None
+            return runs.with_documents(connection, run_id, found.request, found.outcome), found
+
     def designed(self, run_id: str, *, brief: bool = False) -> Run:
         """For exports and checks, which mean nothing without a design."""
         run = self.get(run_id, brief=brief)
@@ -208,9 +257,11 @@ class Runs:
         return run
 
     def placement(self, run_id: str) -> Placement:
-        self.designed(run_id, brief=True)
         with self._database.read() as connection:
-            return runs.placement(connection, run_id)
+            placement = runs.placement(connection, run_id)
+        if not placement.clusters:
+            self.designed(run_id, brief=True)
+        return placement
 
     def page(self, query: RunQuery) -> Page[RunSummary]:
         with self._database.read() as connection:

@@ -3,6 +3,7 @@
 The judge and the optimizer are imported late, so that commands which only read a record do not load numpy.
 """
 
+import logging
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,13 +14,18 @@ from sizer.model.request.sizing import SizingRequest
 from sizer.model.request.workload import Workload
 from sizer.model.results.findings import Assumption
 from sizer.model.results.outcome import Evaluation, Outcome
+from sizer.model.results.overview import Overview
 from sizer.service.jobs.executor import AbortedError, report
 from sizer.service.jobs.failures import failure
 
 if TYPE_CHECKING:
     from sizer.judge.request.problem import Problem
 
+log = logging.getLogger(__name__)
 Solved = tuple[Outcome, Placement | None]
+OVERVIEW_FROM_VMS = 5000
+"""A smaller run's page is quick without a stored overview, and working one out would slow its answer."""
+_KEPT = "_problem"
 
 
 @dataclass(frozen=True)
@@ -38,10 +44,20 @@ class Sizing:
         from sizer.judge.request.defaults import resolve
         from sizer.judge.shared.resources import Shared
 
-        problem = resolve(self.request, self.catalog, self.imported, self.notes, self.warnings, self.quotes)
+        problem: Problem | None = vars(self).pop(_KEPT, None)
+        problem = problem or resolve(
+            self.request, self.catalog, self.imported, self.notes, self.warnings, self.quotes
+        )
         # A backup that cannot be had is refused here, before anything is stored.
         _ = problem.once(Shared).backup
         return problem
+
+    def keep(self, problem: "Problem") -> None:
+        """For the next call of `problem` in this process alone, as a problem grows with what is derived."""
+        vars(self)[_KEPT] = problem
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != _KEPT}
 
 
 def warnings_of(run: Outcome, sizing: Sizing) -> tuple[str, ...]:
@@ -59,6 +75,20 @@ def solve(sizing: Sizing) -> Solved:
     except Exception as error:
         return Outcome(status="failed", reasons=(failure(error),)), None
     return solution.outcome, solution.placement
+
+
+def solve_to_store(sizing: Sizing) -> tuple[Outcome, Placement | None, Overview | None]:
+    outcome, placement = solve(sizing)
+    if placement is None or sum(cluster.vms for cluster in outcome.clusters) < OVERVIEW_FROM_VMS:
+        return outcome, placement, None
+    from sizer.service.runs.overviews import overview_of
+
+    try:
+        problem = sizing.problem()
+        return outcome, placement, overview_of(problem.request, outcome, lambda: problem, lambda: placement)
+    except Exception:
+        log.exception("The run is stored without an overview.")
+        return outcome, placement, None
 
 
 def judge(case: tuple[Sizing, tuple[Design, ...]]) -> Evaluation:

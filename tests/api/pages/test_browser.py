@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from sizer.model.results.outcome import Progress
 from sizer.service.jobs.executor import report
-from sizer.service.runs import records
+from sizer.service.runs import solving
 from tests.service_kit import sizing_request
 from tests.web_kit import press, record, report_of
 
@@ -110,7 +110,7 @@ def test_progress_is_shown_and_a_run_can_be_cancelled(open_page, service, caller
             report(Progress(stage="Closing the gap", best=Decimal(1234567), bound=Decimal(1200000)))
             threading.Event().wait(0.05)
 
-    monkeypatch.setattr(records, "solve", slow)
+    monkeypatch.setattr(solving, "solve", slow)
     page.goto(f"/runs/{service.runs.submit(sizing_request(), caller)}")
     shown.set()
     page.get_by_text("Best so far: 1,234,567 USD. No design is below 1,200,000 USD.").wait_for()

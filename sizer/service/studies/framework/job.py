@@ -13,7 +13,7 @@ from sizer.model.results.run import Run
 from sizer.service.jobs.claimed import Job
 from sizer.service.jobs.executor import Executor, Item, Result
 from sizer.service.runs.records import add_run
-from sizer.service.runs.solving import Sizing, solve
+from sizer.service.runs.solving import Sizing, solve_to_store
 from sizer.service.studies.framework.context import StudyContext
 from sizer.store import runs, studies
 from sizer.store.database import Database
@@ -79,7 +79,7 @@ class StudyJob:
             for (run_id, _), sizing in zip(left, sizings, strict=True)
         ]
         for solved, draft, (_, request) in zip(
-            self._counted(solve, sizings, len(left)), drafts, left, strict=True
+            self._counted(solve_to_store, sizings, len(left)), drafts, left, strict=True
         ):
             with self._job.write() as connection:
                 add_run(connection, draft, request)
