@@ -3,6 +3,7 @@
 Usage: python -m benchmarks.studies [EXPORT...]
 """
 
+import gc
 import sys
 import tempfile
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 
 from benchmarks.inventory_read import workbook
+from benchmarks.run_page import page_against_record
 from benchmarks.speed import LOOPBACK, misses, report
 from sizer.api.app import create_app
 from sizer.service.core import Service
@@ -20,6 +22,16 @@ from sizer.service.settings import Settings
 # From these quantities on, every hardware part costs this share of its price.
 BREAKS = ((20, Decimal("0.95")), (60, Decimal("0.9")))
 _HARDWARE = ("chassis", "cpus", "dimms", "drives", "nics", "switches")
+WEB = {"name": "web", "count": 10, "vcpus": 2, "memory_gib": 8, "storage_gib": 50}
+_HOST = {"chassis": "dell-r660", "cpu": "xeon-gold-6430", "sockets": 2, "dimm": "ddr5-32", "dimm_count": 16}
+_IO = {"drive": "micron-7500-pro-3840", "drive_count": 4, "nic": "nvidia-cx6lx-2x25"}
+INSTALLED = {"platform": "proxmox-ceph", "scheme": "replica-3", "groups": [{"nodes": 3} | _HOST | _IO]}
+IMPOSSIBLE = (
+    ("thresholds.max_network_utilization", 1e-6, {}),
+    ("thresholds.max_network_utilization", 0.01, {}),
+    ("slo.storage_p99_ms", 0.01, {}),
+    ("thresholds.memory_reserve_share", 0.95, {"memory_gib": 512}),
+)
 
 
 def posted(http: TestClient, path: str, body: dict) -> tuple[float, dict]:
@@ -66,14 +78,43 @@ def of_export(http: TestClient, path: Path, breaks_version: str) -> None:
         report(f"Its own clusters, with {words}", measured, gap is not None and gap <= 0.005 and ratio <= 20)
 
 
-def finance_at_scale(http: TestClient) -> None:
-    (small_s, small), (large_s, large) = (
-        posted(http, "finance-reports", uploaded(http, "estate.xlsx", workbook(vms)))
-        for vms in (20_000, 100_000)
+def impossible_expansions(http: TestClient) -> None:
+    posted(http, "runs", {"workloads": [WEB]})
+    sizing_s, _ = posted(http, "runs", {"workloads": [WEB]})
+    slowest_s, named = 0.0, 0
+    for setting, value, workload in IMPOSSIBLE:
+        section, field = setting.split(".")
+        request = {"workloads": [WEB | workload], section: {field: value}}
+        seconds, study = posted(http, "expansions", {"request": request, "installed": INSTALLED})
+        slowest_s = max(slowest_s, seconds)
+        named += study["outcome"] == "infeasible" and setting in study["summary"]
+    ratio = slowest_s / sizing_s
+    report(
+        "Expansions for ten VMs under impossible thresholds",
+        f"{named} of {len(IMPOSSIBLE)} infeasible and named; at most {ratio:.1f} times their sizing",
+        named == len(IMPOSSIBLE) and ratio <= 1,
     )
-    if not small["status"] == large["status"] == "completed":
-        sys.exit("A finance report did not complete.")
-    ratio = large_s / small_s
+
+
+def at_scale(http: TestClient, settings: Settings) -> None:
+    small, large = (uploaded(http, "estate.xlsx", workbook(vms)) for vms in (20_000, 100_000))
+    finance_at_scale(http, small, large)
+    run_ids = (posted(http, "runs", asked)[1]["id"] for asked in ({"workloads": [WEB]}, large))
+    page_against_record(settings, *run_ids)
+
+
+def finance_at_scale(http: TestClient, small: dict, large: dict) -> None:
+    """The smaller report is made before and after the larger, as a machine's speed drifts over minutes."""
+
+    def seconds(estate: dict) -> float:
+        gc.collect()
+        taken_s, study = posted(http, "finance-reports", estate)
+        if study["status"] != "completed":
+            sys.exit("A finance report did not complete.")
+        return taken_s
+
+    before_s, large_s, after_s = map(seconds, (small, large, small))
+    ratio = 2 * large_s / (before_s + after_s)
     report("A finance report on 100,000 VMs", f"{large_s:.0f} s, {ratio:.1f} times 20,000", ratio <= 5.5)
 
 
@@ -88,7 +129,8 @@ def main() -> None:
             version = with_price_breaks(http)
             for path in map(Path, sys.argv[1:]):
                 of_export(http, path, version)
-            finance_at_scale(http)
+            impossible_expansions(http)
+            at_scale(http, settings)
     sys.exit(bool(misses))
 
 
