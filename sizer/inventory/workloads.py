@@ -12,6 +12,7 @@ from sizer.inventory.warnings import Sized, exclusion_warnings, missing_vms, rul
 from sizer.model.catalog.contents import Catalog
 from sizer.model.catalog.cpu_speed import CoreSpeed, CpuSpeeds
 from sizer.model.errors import InvalidInputError
+from sizer.model.garbage import collection_paused
 from sizer.model.inventory import Inventory, Vm
 from sizer.model.request.sizing import MAX_VMS, SizingRequest
 from sizer.model.request.workload import Workload
@@ -48,6 +49,7 @@ def convert(inventory: Inventory, request: SizingRequest, catalog: Catalog) -> "
 
 
 class Conversion:
+    @collection_paused()
     def __init__(self, inventory: Inventory, request: SizingRequest, catalog: Catalog) -> None:
         self._inventory = inventory
         self._options = options = request.inventory

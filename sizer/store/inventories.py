@@ -4,6 +4,7 @@ import json
 
 from sqlalchemy import Connection, RowMapping, select
 
+from sizer.model.garbage import collection_paused
 from sizer.model.inventory import Inventory
 from sizer.model.results.records import Page, RecordQuery
 from sizer.model.stored_inventory import InventoryRecord
@@ -24,6 +25,7 @@ def get(connection: Connection, inventory_id: str) -> InventoryRecord:
     return _record(rows.one(connection, statement, "inventory", inventory_id))
 
 
+@collection_paused()
 def content(connection: Connection, inventory_id: str) -> Inventory:
     statement = select(inventory_documents).filter_by(inventory_id=inventory_id)
     return Inventory.model_validate_json(

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic_core import to_json
 from sqlalchemy import ColumnElement, Connection, RowMapping, bindparam, select
 
+from sizer.model.garbage import collection_paused
 from sizer.model.request.design import Placement
 from sizer.model.request.sizing import SizingRequest
 from sizer.model.results.outcome import Outcome, Progress
@@ -97,6 +98,7 @@ def exists(connection: Connection, run_id: str) -> bool:
     return connection.scalar(select(runs.c.seq).filter_by(id=run_id)) is not None
 
 
+@collection_paused()
 def get(connection: Connection, run_id: str, *, brief: bool = False) -> Run:
     """`brief` leaves out the alternatives' designs, each of which lists every VM again."""
     request = SizingRequest.model_validate_json(_document(connection, run_id, "request"))

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, RowMapping, Select, select
 
 from sizer.model.base import Model
+from sizer.model.garbage import collection_paused
 from sizer.model.results.findings import Finding
 from sizer.model.results.records import Links, Page, Study, StudyQuery, StudyStatus, now
 from sizer.model.version import ENGINE_VERSION
@@ -62,6 +63,7 @@ def finish(
     )
 
 
+@collection_paused()
 def get(connection: Connection, kind: str, study_id: str, record: type[Kind]) -> Kind:
     statement = _of_kind(kind, studies.c.request, studies.c.result).where(studies.c.id == study_id)
     row = rows.one(connection, statement, kind.replace("_", " "), study_id)

@@ -10,6 +10,7 @@ from sizer.inventory.workloads import Conversion
 from sizer.judge.request.defaults import resolve
 from sizer.model.catalog.contents import Catalog
 from sizer.model.catalog.cpu_speed import CpuSpeeds
+from sizer.model.garbage import collection_paused
 from sizer.model.inventory import Host, Inventory, Vm
 from sizer.model.request.sizing import SizingRequest
 from sizer.model.request.workload import Workload
@@ -50,6 +51,7 @@ class Source:
 
 
 class Exported:
+    @collection_paused()
     def __init__(
         self, inventory: Inventory, request: SizingRequest, catalog: Catalog, estate: Estate
     ) -> None:
