@@ -1,8 +1,9 @@
 """An installed host as a node: its speed, its power, and what it costs to keep."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -135,13 +136,26 @@ def owned_kinds(problem: Problem) -> dict[str, OwnedKind]:
     """By name. Take it through `Problem.once`."""
     if not problem.request.reuse.hosts:
         return {}
-    servers, speeds = problem.once(new_servers), CpuSpeeds(problem.catalog)
+    servers, speeds = new_servers(problem), CpuSpeeds(problem.catalog)
     return {hosts.name: _kind(problem, hosts, servers, speeds) for hosts in problem.request.reuse.hosts}
 
 
 def new_servers(problem: Problem) -> list[NewServer]:
-    """All that can be built, the cheapest first. Take it through `Problem.once`."""
-    return sorted(_new_servers(problem.catalog))
+    """All that can be built, the cheapest first."""
+    return _sorted_servers(_SameCatalog(id(problem.catalog), problem.catalog))
+
+
+@dataclass(frozen=True)
+class _SameCatalog:
+    """Hashing a catalog would take too long. This holds it, so that its id cannot be reused."""
+
+    identity: int
+    catalog: Catalog = field(compare=False)
+
+
+@lru_cache(maxsize=4)
+def _sorted_servers(key: _SameCatalog) -> list[NewServer]:
+    return sorted(_new_servers(key.catalog))
 
 
 def full_load_w(cores: int, generation: Generation | None) -> float:

@@ -39,7 +39,7 @@ def _searched_reasons(solver: Solver) -> list[Finding]:
     group = max(unserved, key=unserved.count, default=solver.groups[0])
     if solver.problem.request.quoted_only:
         return quoted_failures(solver.problem, group)
-    return installed_failures(solver, group) or _closest_failures(solver, group)
+    return installed_failures(solver, group) or _closest_failures(solver, free, group)
 
 
 def shared_limits_exceeded(solver: Solver) -> list[Refusal]:
@@ -110,13 +110,18 @@ def _limit_reasons(solver: Solver, free: Selection) -> list[Finding]:
     ]
 
 
-def _closest_failures(solver: Solver, group: WorkloadGroup) -> list[Finding]:
+def _closest_failures(solver: Solver, free: Solver, group: WorkloadGroup) -> list[Finding]:
     """The smallest subsets are the easiest to serve, so one of those is the cause."""
     smallest = [
         subset
         for bits, subset in group.subsets.items()
         if not any(b != bits and b & bits == b for b in group.subsets)
     ]
+    # Where the search has proved one of them unserved on every platform, the others need no look.
+    floors = [search.round.floor for search in free.searches]
+    smallest = [
+        x for x in smallest if all(math.isinf(floor[x]) for floor in floors) and not x.needs_company
+    ] or smallest
     prices = DualPrices(Tariff(solver.problem, unlimited=True), solver.objective)
     worst: tuple[float, list[Finding]] = (-1, [])
     for subset in smallest:

@@ -40,6 +40,13 @@ def _adapter_costs(space: SearchSpace, kind: OwnedKind) -> Costs:
     return known[key]
 
 
+def _packs(licence: Licence, kinds: list[LicensedHosts], tib: Figure) -> Figure:
+    """`kinds` are the installed hosts, and then any new ones."""
+    if licence.metric == "tib":
+        return host_packs(licence, kinds[0]._replace(raw_tib=tib))
+    return in_all(host_packs(licence, kinds[0])) + sum(host_packs(licence, new) for new in kinds[1:])
+
+
 class Floors:
     """The coarse ones are linear in the nodes. `without_ports` and `ports` together are close to exact."""
 
@@ -167,29 +174,45 @@ class Floors:
         licences = self._licences(kinds, counts.sum() + new, raw_tib(counts @ self._raw_gb))
         return np.asarray(value + cpu_w * utilization * space.per_average_w + licences)
 
+    def edition_surcharges(self, counts: Floats, build: int | None, new: float) -> dict[str, float]:
+        """What each edition adds to `without_ports`, which takes the cheapest."""
+        kinds = [self._hosts(counts)]
+        if build is not None:
+            kinds.append(self._new_hosts(np.array([build]), new))
+        values = [float(np.sum(x)) for x in self._editions(kinds, raw_tib(counts @ self._raw_gb))]
+        return {x.id: value - min(values) for x, value in zip(self.fleet.space.editions, values, strict=True)}
+
+    def _editions(self, kinds: list[LicensedHosts], tib: Figure) -> Iterator[Figure]:
+        space = self.fleet.space
+        for edition in space.editions:
+            skus = space.licences.packs(edition, kinds[0], 1)
+            packs = {sku: _packs(space.problem.licences[sku], kinds, tib) for sku in skus}
+            yield space.prices.licence_floor(packs, tib, alone=space.subset.alone)
+
     def _licences(self, kinds: list[LicensedHosts], nodes: Figure, tib: Figure) -> Figure:
         space = self.fleet.space
         prices, alone, survivors = space.prices, space.subset.alone, space.survivors(nodes)
 
-        def packs(licence: Licence) -> Figure:
-            if licence.metric == "tib":
-                return host_packs(licence, kinds[0]._replace(raw_tib=tib))
-            return in_all(host_packs(licence, kinds[0])) + sum(host_packs(licence, new) for new in kinds[1:])
-
         def of_guests(licence: Licence, guests: Guests) -> Figure:
-            needed = guest_packs(licence, kinds[0], guests, 1) if licence.counts_guests else packs(licence)
+            needed = (
+                guest_packs(licence, kinds[0], guests, 1)
+                if licence.counts_guests
+                else _packs(licence, kinds, tib)
+            )
             return prices.packs_value(
                 licence.sku, needed * stacked_sets(licence, guests, survivors), alone=alone
             )
 
-        by_edition = (space.licences.packs(edition, kinds[0], 1) for edition in space.editions)
-        value = smallest(
-            prices.licence_floor({sku: packs(space.problem.licences[sku]) for sku in skus}, tib, alone=alone)
-            for skus in by_edition
-        )
+        value = smallest(self._editions(kinds, tib))
         for need in space.subset.guest_needs:
             value = value + smallest(of_guests(x, need.guests) for x in space.licences.offered[need.product])
         return value
+
+    def bought_with(self, ports: int) -> tuple[object, ...]:
+        """What these ports add to the order of installed hosts. It is often nothing but the switches."""
+        space = self.fleet.space
+        row = space.tables.ports.rows[ports]
+        return row.switch.sku, *(_adapter_costs(space, kind).keys[ports] for kind in self.fleet.kinds)
 
     def _switches(self, nodes: Floats) -> Floats:
         return np.asarray(self.fleet.space.ports_floor(nodes[:, None]) - nodes[:, None] * self._new_ports)

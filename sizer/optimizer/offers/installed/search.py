@@ -148,8 +148,15 @@ class _SetBranch:
             self.shortlist.work.count(len(kinds) * (len(rows) + 1000))
             judgement = space.judge_cluster(space.cluster(scheme, *kinds), space.subset.demand)
             passing = np.flatnonzero(judgement.passes() & (ones > 0))
+            orders = set()
             for place in passing.tolist():
                 row, port = rows[place], int(ports[place])
+                if builds is None and space.arrays:
+                    # Of the ports that the hosts already have, the first wins the tie.
+                    wiring = tables.wiring_of[port]
+                    if (order := (whole[row, port], wiring, self.floors.bought_with(port))) in orders:
+                        continue
+                    orders.add(order)
                 build = None if builds is None else int(builds[row])
                 candidate = Candidate(
                     self.floors, self.counts, scheme, build, int(new[row]), port, whole[row, port]

@@ -100,7 +100,11 @@ class Shortlist:
         if self._is_cut(candidate, "undecided" if exact else "hard"):
             self._set_aside(candidate, exact)
             return
-        for deployment in map(candidate.deployment, candidate.scheme.editions):
+        more = candidate.floors.edition_surcharges(candidate.counts, candidate.build, candidate.new_nodes)
+        for edition in candidate.scheme.editions:
+            if candidate.floor + more[edition.id] > self.ceiling():
+                continue
+            deployment = candidate.deployment(edition)
             self.work.count(VERIFY_WORK)
             # An edition may lack deduplication, and only a deployment knows the power in its racks.
             differs = space.limits_racks or deployment.judgement.cluster.platform is not space.platform

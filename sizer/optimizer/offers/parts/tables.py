@@ -66,15 +66,14 @@ class Costs:
             sku: summed([other == sku for other in parts]) for sku, p in parts.items() if p.part.price.breaks
         }
         """How many of each part with price breaks a row takes."""
+        self.keys = [tuple((each.part.sku, each.quantity) for each in row) for row in rows]
+        """Equal for rows that are ordered as the same items."""
 
 
 class Table(Costs, Generic[Option]):
     def __init__(self, problem: Problem, rows: Sequence[Option]) -> None:
-        purchases = [row.purchases(problem.catalog) for row in rows]
-        super().__init__(problem, purchases)
+        super().__init__(problem, [row.purchases(problem.catalog) for row in rows])
         self.rows: Sequence[Option] = rows
-        self.keys = [tuple((each.part.sku, each.quantity) for each in row) for row in purchases]
-        """Equal for rows that are ordered as the same items."""
 
 
 class ServerTable(Table[Server]):
@@ -151,7 +150,7 @@ class PartTables:
         """What a cluster has once. The witness is apart, since a larger cluster may not need one."""
         catalog, request, sizes = problem.catalog, problem.request, range(self.platform.max_nodes + 1)
         wirings = [option.wiring for option in ports]
-        self._wirings, self._wiring_of = _distinct(wirings, wirings)
+        self._wirings, self.wiring_of = _distinct(wirings, wirings)
         self.management = Costs(
             problem,
             [
@@ -170,7 +169,7 @@ class PartTables:
         """By the number of nodes."""
 
     def management_rows(self, nodes: Figure, ports: Indices | slice) -> Indices:
-        return np.asarray(nodes, np.intp) * len(self._wirings) + self._wiring_of[ports]
+        return np.asarray(nodes, np.intp) * len(self._wirings) + self.wiring_of[ports]
 
     def _relate(self, servers: Sequence[Server], memories: list[Memory], ports: list[Ports]) -> None:
         """Which options go together, worked out once for each set of servers that are alike in that."""

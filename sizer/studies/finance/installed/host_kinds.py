@@ -78,7 +78,7 @@ def _speeds(problem: Problem) -> CpuSpeeds:
 
 def _like_server(group: HostGroup, vendor: str | None, problem: Problem) -> NewServer:
     """With its make of CPU and its sockets, where the catalog builds such a server that is large enough."""
-    servers = problem.once(new_servers)
+    servers = new_servers(problem)
     enough = [server for server in servers if server.covers(group.cores, group.memory_gib)]
     return min(
         enough,
