@@ -61,6 +61,10 @@ class Problem:
         result: Result = known[work_out]
         return result
 
+    def __getstate__(self) -> dict[str, object]:
+        """Another process derives its own."""
+        return {name: value for name, value in vars(self).items() if name != "_derived"}
+
     @cached_property
     def sites(self) -> Sites:
         return Sites(self.request, self.workloads)

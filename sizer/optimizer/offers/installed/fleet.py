@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import product
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from sizer.judge.designs.build import drives_of, owned_node
 from sizer.judge.designs.owned import Kept, OwnedKind, owned_kinds
+from sizer.judge.request.problem import Problem
 from sizer.optimizer.offers.parts.space import SearchSpace
 from sizer.physics.arrays import TINY, Figure, Floats, Indices, Mask, largest
 from sizer.physics.node import Compute, Node, Storage
@@ -33,7 +35,15 @@ def fleets_of(space: SearchSpace) -> Iterator["Fleet"]:
             alike[kind.vendor, drives.layout.id, kind.hosts.name * platform.identical_nodes].append(kind)
     for (_, layout, _), kinds in alike.items():
         if len(kinds) == len(here) or not problem.request.reuse.keep_all:
-            yield Fleet(space, kinds, layout)
+            known, arrays = problem.once(_known_fleets), space.arrays and space.arrays.members
+            if (key := (space.subset, platform.id, arrays, kinds[0].hosts.name)) not in known:
+                known[key] = Fleet(space, kinds, layout)
+            yield known[key].within(space)
+
+
+def _known_fleets(_: Problem) -> dict[object, "Fleet"]:
+    """Neither guest licences nor prices change a fleet."""
+    return {}
 
 
 class Fleet:
@@ -47,6 +57,15 @@ class Fleet:
         joins = np.array([bool(expands) and row.cpu.vendor == kinds[0].vendor for row in tables.servers.rows])
         self.server, self.memory = np.nonzero(tables.board_fits[tables.board_of] & joins[:, None])
         """The rows of the part tables for each build of a new node that could join them."""
+
+    def within(self, space: SearchSpace) -> "Fleet":
+        """For a space that differs only in its prices and guest licences."""
+        if len(self.sets):
+            # The copy shares these, so they are worked out once.
+            _ = self.possible, self.suffices
+        other = copy(self)
+        other.space = space
+        return other
 
     @cached_property
     def sets(self) -> Floats:
@@ -127,18 +146,6 @@ class Fleet:
     @cached_property
     def possible(self) -> Mask:
         """By the number of nodes: whether that many could pass, if each had the best of every figure."""
-        space, schemes = self.space, tuple(scheme.id for scheme in self.schemes)
-        hosts = tuple(kind.hosts.name for kind in self.kinds)
-        key = (
-            space.tables,
-            space.arrays and space.arrays.members,
-            schemes,
-            hosts,
-            space.node_counts.tobytes(),
-        )
-        return space.subset.split(1).once(key, lambda _: self._possible())
-
-    def _possible(self) -> Mask:
         space, tables = self.space, self.space.tables
         rows = [tables.ideal, *self.nodes]
         best = Node(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
 from operator import and_
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from sizer.judge.request.problem import Problem
 from sizer.model.catalog.platform import Edition, Platform
 from sizer.optimizer.grouping import Split, WorkloadSet
 from sizer.optimizer.offers.parts.licence_costs import LicenceCosts
-from sizer.optimizer.offers.parts.tables import Costs, PartRows, tables_for
+from sizer.optimizer.offers.parts.tables import Costs, PartRows, PartTables, tables_for
 from sizer.optimizer.offers.parts.tiers import Tiers, tiers_for
 from sizer.optimizer.offers.prices import Charges, DualPrices
 from sizer.physics.arrays import Figure, Flags, Floats, Indices, Mask, smallest, take
@@ -33,6 +34,35 @@ from sizer.physics.rules import LOAD_RULES, RACK_RULES, STATE_RULES
 from sizer.physics.rules.rule import Rule
 from sizer.pricing.licences import raw_tib
 from sizer.pricing.rates import Cents
+
+
+class _Choices(NamedTuple):
+    """What a subset's clusters can be built from, whatever the prices."""
+
+    tables: PartTables
+    schemes: list[Tiers]
+    node_counts: Floats
+    """Those that some scheme offers and the request allows."""
+
+    @classmethod
+    def of(cls, problem: Problem, subset: WorkloadSet, platform: Platform, arrays: ArraySet | None) -> Self:
+        # With one build for the whole order, a subset without GPU work must take the build of those with it.
+        shared = problem.request.limits.max_builds == 1 and problem.figures.gpus.any()
+        tables = tables_for(
+            problem,
+            platform,
+            bool(subset.demand.jobs or shared),
+            large_site=subset.problem.outgrows_edge_servers(subset.demand),
+            attachment=arrays.attachment if arrays else Attachment(),
+        )
+        schemes = list(tiers_for(problem, platform, subset.demand))
+        offered = {count for scheme in schemes for count in scheme.nodes}
+        counts = sorted(n for n in offered if not allowed.nodes_refusal(n, problem.request))
+        return cls(tables, schemes, np.array(counts, float))
+
+
+def _known_choices(_: Problem) -> dict[object, _Choices]:
+    return {}
 
 
 class SearchSpace:
@@ -50,33 +80,20 @@ class SearchSpace:
         self.claim_value = prices.claim_value(self.claim)
         """It is the same for every design here."""
         self.problem, self.subset, self.platform, self.prices = problem, subset, platform, prices
-        # With one build for the whole order, a subset without GPU work must take the build of those with it.
-        shared = problem.request.limits.max_builds == 1 and problem.figures.gpus.any()
-        with_gpus, large_site = (
-            bool(subset.demand.jobs or shared),
-            subset.problem.outgrows_edge_servers(subset.demand),
-        )
-        attachment = arrays.attachment if arrays else Attachment()
-        self.tables = tables_for(problem, platform, with_gpus, large_site=large_site, attachment=attachment)
+        known, key = problem.once(_known_choices), (subset, platform.id, arrays and arrays.attachment)
+        if key not in known:
+            known[key] = _Choices.of(problem, subset, platform, arrays)
+        self.tables, self.schemes, self.node_counts = known[key]
         self._on_array = Protection(array=arrays.path(problem.catalog)) if arrays else None
         self.licences = LicenceCosts(problem, subset, platform, prices, self.tables, guest_licences)
         self._headroom, self._policy = (
             problem.search_policy.headroom,
             replace(problem.search_policy, headroom=0),
         )
-        self.schemes = list(tiers_for(problem, platform, subset.demand))
         self.editions = list({x.id: x for scheme in self.schemes for x in scheme.editions}.values())
         weights, rates = prices.weights, problem.rates
         self.per_average_w = weights.average_w + weights.opex * rates.mwh_per_w * rates.mwh_cents
         self.per_peak_w = weights.peak_w + weights.opex * rates.rack_units_per_w * rates.rack_unit_cents
-
-    @cached_property
-    def node_counts(self) -> Floats:
-        """Those that some scheme offers and the request allows."""
-        offered = {count for scheme in self.schemes for count in scheme.nodes}
-        return np.array(
-            sorted(n for n in offered if not allowed.nodes_refusal(n, self.problem.request)), float
-        )
 
     @property
     def is_empty(self) -> bool:
