@@ -7,6 +7,7 @@ import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import patch
 
 from fastapi.testclient import TestClient
 from migration import write_revision
@@ -16,6 +17,7 @@ from sizer.api.app import create_app
 from sizer.model.request.sizing import SizingRequest
 from sizer.service.access import LOCAL
 from sizer.service.core import Service
+from sizer.service.runs import solving
 from sizer.service.settings import Settings
 from sizer.store.schema import known_revisions
 
@@ -52,7 +54,10 @@ def fill(app, service):
             "platforms": ["proxmox-ceph"],
             "tags": ["sample"],
         }
-        run = client.post("/v1/runs", json=request, headers={"Idempotency-Key": "sample"}).headers["Location"]
+        # Only a large run would store an overview.
+        with patch.object(solving, "OVERVIEW_FROM_VMS", 1):
+            answer = client.post("/v1/runs", json=request, headers={"Idempotency-Key": "sample"})
+        run = answer.headers["Location"]
         answers = [client.post(path, json=body) for path, body in examples(app.openapi())]
     queued = service.runs.submit(SizingRequest.model_validate(request), LOCAL)
     # The key is revoked, so the sample holds no live credential.

@@ -17,7 +17,7 @@ from sizer.model.results.run import Run, RunQuery, RunSummary
 from sizer.model.search import Search
 from sizer.model.version import ENGINE_VERSION
 from sizer.store import annotations, quotes, rows
-from sizer.store.tables import jobs, run_documents, run_labels, runs
+from sizer.store.tables import jobs, run_documents, run_labels, run_overviews, runs
 
 _LISTED = (*rows.RECORD_FIELDS, "status", "external_ref", "inventory_id", "catalog_version", "order_status")
 _ROW = (
@@ -25,8 +25,6 @@ _ROW = (
     .select_from(runs.outerjoin(jobs, jobs.c.id == runs.c.id))
     .where(runs.c.id == bindparam("id"))
 )
-# The `outcome` of a large run has a line before it, with its overview. Neither document holds a line break.
-_AFTER_OVERVIEW = "\n"
 
 
 def add(connection: Connection, run: Run, given: SizingRequest) -> None:
@@ -80,11 +78,12 @@ def finish(
             "engine_version": ENGINE_VERSION,
         },
     )
-    lines = (document.model_dump_json() for document in (overview, outcome) if document)
     connection.execute(
         run_documents.update().filter_by(run_id=run_id),
-        {"outcome": _AFTER_OVERVIEW.join(lines), "placement": placement and placement.model_dump_json()},
+        {"outcome": outcome.model_dump_json(), "placement": placement and placement.model_dump_json()},
     )
+    if overview:
+        connection.execute(run_overviews.insert(), {"run_id": run_id, "overview": overview.model_dump_json()})
     _label(connection, row["seq"], "platform", platforms)
     return outcome
 
@@ -102,7 +101,7 @@ def exists(connection: Connection, run_id: str) -> bool:
 def get(connection: Connection, run_id: str, *, brief: bool = False) -> Run:
     """`brief` leaves out the alternatives' designs, each of which lists every VM again."""
     request = SizingRequest.model_validate_json(_document(connection, run_id, "request"))
-    text = (_document(connection, run_id, "outcome") or "").rpartition(_AFTER_OVERVIEW)[2]
+    text = _document(connection, run_id, "outcome")
     outcome = Outcome.model_validate_json(_without_other_designs(text) if brief else text) if text else None
     return with_documents(connection, run_id, request, outcome)
 
@@ -122,9 +121,8 @@ def with_documents(
 
 
 def overview(connection: Connection, run_id: str) -> Overview | None:
-    text = _document(connection, run_id, "outcome") or ""
-    end = text.find(_AFTER_OVERVIEW)
-    return Overview.model_validate_json(text[:end]) if end > 0 else None
+    text = connection.scalar(select(run_overviews.c.overview).filter_by(run_id=run_id))
+    return Overview.model_validate_json(text) if text else None
 
 
 def catalog_version(connection: Connection, run_id: str) -> str:

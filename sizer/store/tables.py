@@ -58,6 +58,8 @@ run_documents = Table(
     Column("outcome", Text),
     Column("placement", Text),
 )
+# Apart from the documents, so that a large run's page never reads them.
+run_overviews = Table("run_overviews", metadata, _owner("run_id", "runs"), required("overview"))
 # Tags and chosen platforms. Keyed by the run's place in the list, so that a filtered page is one index range.
 run_labels = Table(
     "run_labels",

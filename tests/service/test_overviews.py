@@ -48,3 +48,11 @@ def test_an_overview_that_fails_does_not_cost_the_answer(client, service, monkey
     monkeypatch.setattr(overviews, "overview_of", refuse)
     run = client.post("/v1/runs", json=body(**BRIEFLY)).json()
     assert (run["status"], service.runs.overview(run["id"])) == ("optimal", None)
+
+
+@pytest.mark.every_database
+def test_an_overview_is_deleted_with_its_run(client, service):
+    run = client.post("/v1/runs", json=body(**BRIEFLY)).json()
+    assert service.runs.overview(run["id"])
+    client.delete(f"/v1/runs/{run['id']}").raise_for_status()
+    assert service.runs.overview(run["id"]) is None

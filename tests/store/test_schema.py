@@ -49,6 +49,8 @@ def test_a_released_database_migrates_with_every_record_intact(
     client.headers["Authorization"] = f"Bearer {service.access.create_key('new', 'read', caller)}"
     for path, then in json.loads(sample.with_suffix(".json").read_text()).items():
         assert missing_from(client.get(path).json(), then) == [], path
+        if "/runs/" in path and then.get("cost"):
+            assert f"{float(then['cost']['total']):,.0f}" in client.get(f"{path}/report.html").text
     start()
     assert service.runs.get(finished(service, queued)).status == "optimal"
 
