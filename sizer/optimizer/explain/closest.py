@@ -80,7 +80,7 @@ def _closest_first(attempts: list[_Attempt]) -> list[_Attempt]:
 
 
 def _starts(space: SearchSpace, scheme: Tiers, subset: WorkloadSet) -> list[_Attempt]:
-    """With ideal parts a small cluster looks too good, so larger ones that do as well are tried too."""
+    """Ideal parts and a relaxed rebuild misjudge sizes, so the smallest and some as good are tried too."""
     starts = []
     for clusters in sorted({1, subset.most_clusters}):
         split, nodes = subset.split(clusters), space.node_counts
@@ -90,13 +90,13 @@ def _starts(space: SearchSpace, scheme: Tiers, subset: WorkloadSet) -> list[_Att
             nodes = nodes[protected]
         misses = _miss(space, scheme, split, space.tables.ideal, nodes, optimistic=True)
         near = np.flatnonzero(misses <= misses.min() + _AS_GOOD)
-        rows = sorted({near[0], near[len(near) // 5], near[-1]})
+        rows = sorted({near[0], near[len(near) // 5], near[-1], *[0] * (clusters == 1)})
         starts += [_Attempt(float(misses[row]), space, scheme, split, nodes[row]) for row in rows]
     return starts
 
 
 def _excess(check: Check) -> Figure:
-    ratio = np.maximum(check.needed, 1e-9) / np.maximum(check.limit, 1e-3 * np.maximum(check.needed, 1e-9))
+    ratio = np.maximum(check.needed, 1e-9) / np.maximum(check.limit, 1e-9)
     return np.where(check.holds, 0, 0.1 + np.log(np.maximum(ratio, 1)))
 
 
