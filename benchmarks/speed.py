@@ -18,15 +18,11 @@ from fastapi.testclient import TestClient
 
 from benchmarks import enumeration
 from benchmarks.estates import problem, workloads
-from benchmarks.reseller import with_more_parts
 from sizer.api.app import create_app
-from sizer.judge.request.defaults import resolve
-from sizer.model.request.sizing import SizingRequest
 from sizer.model.results.outcome import Outcome
 from sizer.optimizer import optimize
 from sizer.service.core import Service
 from sizer.service.settings import Settings
-from sizer.store.catalog_files import shipped_catalog
 
 SEEDS = range(1, 6)
 CONFIGURATIONS = 10**9
@@ -110,19 +106,10 @@ def large_estate(seed: int) -> tuple[float, float | None, float]:
     return seconds, outcome.gap, peak_gib()
 
 
-def on_many_parts(times: int) -> tuple[float, str, float]:
-    """With default settings. It is the process's first run, so the tables of parts are built in this time."""
-    catalog = with_more_parts(shipped_catalog(), times)
-    request = SizingRequest.model_validate({"workloads": workloads(SEEDS[0], 212)})
-    started = time.process_time()
-    status = optimize(resolve(request, catalog)).outcome.status
-    return time.process_time() - started, status, peak_gib()
-
-
-def alone(work: Callable[[int], tuple], argument: int) -> tuple:
+def alone(work: Callable[..., tuple], *arguments: object) -> tuple:
     """In a process of its own, so that its peak memory is its own."""
     with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(work, (argument,))
+        return pool.apply(work, arguments)
 
 
 def as_users_call_it(yardstick_s: float | None) -> None:
@@ -188,12 +175,6 @@ def main() -> None:
             one_s <= yardstick_s,
         )
     as_users_call_it(yardstick_s)
-    (shipped_s, _, _), (seconds, status, gib) = alone(on_many_parts, 1), alone(on_many_parts, 10)
-    report(
-        "212 VMs with ten times the CPUs, drives and chassis",
-        f"{status} in {seconds / shipped_s:.1f} times the shipped catalog's time; {gib:.2f} GiB",
-        status == "optimal" and seconds <= 10 * shipped_s and gib < 1,
-    )
     against_enumeration(singles[0][0], float(singles[0][1].cost.total * 100))
 
     estates = [capped(workloads(seed, 2000, 15)) for seed in SEEDS]

@@ -12,12 +12,19 @@ from pathlib import Path
 
 from fastapi.testclient import TestClient
 
+from benchmarks.estates import workloads
 from benchmarks.inventory_read import workbook
+from benchmarks.reseller import with_more_parts
 from benchmarks.run_page import page_against_record
-from benchmarks.speed import LOOPBACK, misses, report
+from benchmarks.speed import LOOPBACK, alone, misses, peak_gib, report
 from sizer.api.app import create_app
+from sizer.inventory import read_inventory, to_workloads
+from sizer.judge.request.defaults import resolve
+from sizer.model.request.sizing import SizingRequest
+from sizer.optimizer import optimize
 from sizer.service.core import Service
 from sizer.service.settings import Settings
+from sizer.store.catalog_files import shipped_catalog
 
 # From these quantities on, every hardware part costs this share of its price.
 BREAKS = ((20, Decimal("0.95")), (60, Decimal("0.9")))
@@ -78,6 +85,31 @@ def of_export(http: TestClient, path: Path, breaks_version: str) -> None:
         report(f"Its own clusters, with {words}", measured, gap is not None and gap <= 0.005 and ratio <= 20)
 
 
+def _on_many_parts(times: int, path: Path | None) -> tuple[float, str, float]:
+    """With default settings. It is the process's first run, so the tables of parts are built in this time."""
+    catalog = with_more_parts(shipped_catalog(), times)
+    if path:
+        request, inventory = (
+            SizingRequest(inventory_id="export"),
+            read_inventory([(path.name, path.read_bytes())]),
+        )
+        imported, _ = to_workloads(inventory, request, catalog)
+    else:
+        request, imported = SizingRequest.model_validate({"workloads": workloads(1, 212)}), ()
+    started = time.process_time()
+    status = optimize(resolve(request, catalog, imported)).outcome.status
+    return time.process_time() - started, status, peak_gib()
+
+
+def many_parts(path: Path | None) -> None:
+    (shipped_s, _, _), (seconds, status, gib) = (alone(_on_many_parts, times, path) for times in (1, 10))
+    report(
+        f"{path.name if path else '212 generated VMs'} with ten times the CPUs, drives and chassis",
+        f"{status} in {seconds:.0f} s, {seconds / shipped_s:.1f} times the shipped catalog's; {gib:.2f} GiB",
+        status == "optimal" and seconds <= 10 * shipped_s and gib < 1,
+    )
+
+
 def impossible_expansions(http: TestClient) -> None:
     posted(http, "runs", {"workloads": [WEB]})
     sizing_s, _ = posted(http, "runs", {"workloads": [WEB]})
@@ -127,8 +159,11 @@ def main() -> None:
             TestClient(app, "http://localhost", client=LOOPBACK) as http,
         ):
             version = with_price_breaks(http)
-            for path in map(Path, sys.argv[1:]):
+            exports = list(map(Path, sys.argv[1:]))
+            for path in exports:
                 of_export(http, path, version)
+            for path in exports or [None]:
+                many_parts(path)
             impossible_expansions(http)
             at_scale(http, settings)
     sys.exit(bool(misses))
