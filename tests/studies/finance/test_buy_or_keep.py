@@ -259,3 +259,15 @@ def test_the_prices_of_a_purchase_hold_for_keeping_too(client, installed):
         )
         cores = sum(line["quantity"] for line in earlier["bom"] if line["sku"] == "vmware-vvf")
     assert costs(found)["keep"]["licences"] == cores * 100 * 5
+
+
+def test_the_hosts_that_keeping_adds_cost_what_the_purchase_pays_for_their_parts(client):
+    def keeping(boot_drive_price):
+        run = sized(client, CEPH, prices={"boot-ssd-480": boot_drive_price})
+        found = against(client, run, clusters=[described("a", [hosts(2) | {"price": None}], WEB)])
+        return costs(found)["keep"]["hardware"], found["cash_flows"][0]["steps"]
+
+    (cheap, steps), (costly, _) = keeping(100), keeping(600)
+    assert "Add 1 host" in steps[0]
+    # The host has two boot drives.
+    assert costly - cheap == 2 * 500

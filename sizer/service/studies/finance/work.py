@@ -68,7 +68,9 @@ class Gathered:
 
     @property
     def policy(self) -> dict[str, Any]:
-        return nested(policy_of(self.request, self.purchase))
+        """For listed and described clusters. A stored run keeps the hardware prices that it had."""
+        prices = self.purchase.terms.problem.request.prices if self.purchase else {}
+        return nested(policy_of(self.request, self.purchase)) | {"prices": prices}
 
     def members(self) -> tuple[list[Member], list[Assumption], tuple[str, ...]]:
         """The installed clusters, with their warnings. Raises one error for the mistakes in all of them."""
