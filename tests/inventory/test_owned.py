@@ -204,6 +204,7 @@ def test_asking_for_what_the_export_lacks_is_refused():
         [error] = raised.value.errors
         assert error.field == field
         assert cause in error.detail
+        assert cause in preview(source, ask(**fields), shipped_catalog()).warnings[-1]
 
 
 def test_equal_hosts_form_groups():

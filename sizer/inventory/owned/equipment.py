@@ -49,7 +49,10 @@ class Equipment:
         return request.model_copy(update=update)
 
     def warnings(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(warning for offer in self._taken() for warning in offer.warnings))
+        """Only a preview gets as far as saying that there are none, since a sizing is then refused."""
+        taken = self._taken()
+        refusals = (f"{offer.why_none} A sizing would be refused." for offer in taken if not offer.items)
+        return tuple(dict.fromkeys((*(warning for offer in taken for warning in offer.warnings), *refusals)))
 
     def assumptions(self) -> tuple[Assumption, ...]:
         return (*(each for offer in self._taken() for each in offer.assumptions), *self._array_not_asked())
