@@ -76,6 +76,8 @@ class Policy:
     heeds_advice: bool = False
     """A scheme must be one that its vendor recommends for this cluster."""
     outlook: Outlook = field(default_factory=Outlook)
+    limits_wear: bool = True
+    """False when the question is whether a cluster holds today, since wear takes years."""
 
     @cached_property
     def conditions(self) -> tuple[Condition, ...]:

@@ -52,6 +52,7 @@ class Problem:
     quotes: tuple[Quote, ...] = ()
     quoted: tuple[QuotedOffer, ...] = ()
     """Their nodes."""
+    limits_wear: bool = True
 
     def once(self, work_out: Callable[["Problem"], Result]) -> Result:
         """For what the layers above derive from a problem, and need again and again."""
@@ -137,9 +138,8 @@ class Problem:
     def policy(self) -> Policy:
         """What a design must meet to pass."""
         request, score = self.request, self.catalog.core_scores()[self.planning.reference_cpu]
-        return Policy(
-            request, self.planning, score, request.headroom or 0, request.thresholds.max_vms_per_host
-        )
+        headroom, most_vms = request.headroom or 0, request.thresholds.max_vms_per_host
+        return Policy(request, self.planning, score, headroom, most_vms, limits_wear=self.limits_wear)
 
     def policy_with(self, rules: Collection[PracticeRule]) -> Policy:
         """With these rules of practice as requirements too."""

@@ -40,7 +40,7 @@ def drive_load(state: Assessment) -> Measured:
     "Fit more drives, or drives rated for more writes.",
     needs=FOR_IO,
     direction=Direction.MONOTONE_WHEN_RELAXED,
-    applies=in_steady_state,
+    applies=lambda at: in_steady_state(at) and at.policy.limits_wear,
 )
 def endurance(state: Assessment) -> Measured:
     """bytes written over the term / the drives' rated endurance <= 1"""

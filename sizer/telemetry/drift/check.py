@@ -18,6 +18,7 @@ from sizer.telemetry.drift.observation import Observation
 from sizer.telemetry.drift.timeline import COMPARED, LATENCIES, Timeline
 from sizer.telemetry.drift.trend import trend
 from sizer.telemetry.drift.twin import FACTORS, Twin, gauge, holds_without
+from sizer.telemetry.drift.wear import could_shrink, wear_flags
 from sizer.telemetry.series import METRICS, moment, rounded
 
 HISTORY_POINTS = 120
@@ -36,15 +37,17 @@ def check_drift(seen: Observation) -> DriftResult:
     survives, detail = _survival(seen, fitted, deployment, report, now.causes, now.nodes_lost)
     # A cluster that only waits for a lost node to come back is not too small.
     fails = survives is False and bool(breaches or deployment.judgement.failures)
-    flags = [*now.causes, *_headroom_flags(deployment), *diagnosis.findings, *_drift_flags(resources)]
+    worn = list(wear_flags(now.states, deployment.problem.planning.term_years))
+    flags = [*now.causes, *_headroom_flags(deployment), *diagnosis.findings, *worn, *_drift_flags(resources)]
+    spare = report.verdict == "over_sized" and could_shrink(deployment)
     findings = sorted(dict.fromkeys(flags), key=lambda flag: flag.severity != "critical")
     return DriftResult(
         cluster=twin.name,
         envelope=now.envelope,
         nodes_lost=now.nodes_lost,
         survives=survives,
-        verdict=verdict_of(fails=fails, known=bool(survives), has_spare_nodes=report.verdict == "over_sized"),
-        detail=detail,
+        verdict=verdict_of(fails=fails, known=bool(survives), has_spare_nodes=spare),
+        detail=" ".join((detail, *(flag.detail for flag in worn))),
         resources=resources,
         demand=fitted.demand,
         measured=fitted.measured,

@@ -1,7 +1,7 @@
 """What drift and calibration both start from: a capture beside the cluster that it is of."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -47,7 +47,9 @@ class Observation:
         end = max((source.end for source in capture.sources if source.end), default=None)
         years = ((end or run.created_at) - run.created_at) / datetime.timedelta(hours=HOURS_PER_YEAR)
         years = min(max(years, 0), problem.planning.term_years)
-        twin = Twin(problem, cluster, years, options.nodes_lost, among=run.clusters)
+        twin = Twin(
+            replace(problem, limits_wear=False), cluster, years, options.nodes_lost, among=run.clusters
+        )
         capture = comparable(capture, twin)
         found = timelines(capture, twin.running, options.peak_quantile)
         observation = cls(twin, capture, found, options, end.timestamp() if end else None)

@@ -3,6 +3,7 @@
 import pytest
 
 from sizer.telemetry.drift.check import check_drift
+from tests.sizing import vms
 from tests.telemetry_kit import T0, observe, run_of, stored, table
 
 MONTH = 30 * 86_400
@@ -91,3 +92,18 @@ def test_figures_that_are_out_of_date_share_one_warning(check):
     result = check({"old": [old], "new": [{"time": T0 + MONTH} | CALM]})
     [warning] = [warning for warning in result.warnings if "last seen" in warning]
     assert warning.startswith("Guest writes; Guest reads were last seen")
+
+
+def test_drives_that_would_wear_out_within_the_term_are_a_warning_and_no_collapse():
+    run = run_of(vms(count=20, iops=100, io_size_kib=64), demand={"write_duty_share": 1})
+    writes = {"write_iops": 12_000, "read_iops": 100}
+    calm, busy = (
+        check_drift(observe(run, {"a": table([{"cpu_utilization": 0.1, "memory_utilization": 0.15} | io])}))
+        for io in ({}, writes)
+    )
+    assert (calm.verdict, [flag for flag in calm.findings if flag.rule == "drive_wear"]) == ("over_sized", [])
+    assert (busy.envelope, busy.survives, busy.verdict) == ("steady", True, "right_sized")
+    [flag] = [flag for flag in busy.findings if flag.rule == "drive_wear"]
+    # Three copies of 12,000 x 64 KiB a second are 204 TB a day. Twenty drives of 7.68 TB are rated for 154.
+    assert 204 / 154 <= flag.observed < 1.3 * 204 / 154
+    assert flag.detail in busy.detail
