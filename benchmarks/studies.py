@@ -4,6 +4,7 @@ Usage: python -m benchmarks.studies [EXPORT...]
 """
 
 import gc
+import statistics
 import sys
 import tempfile
 import time
@@ -47,6 +48,14 @@ def posted(http: TestClient, path: str, body: dict) -> tuple[float, dict]:
     return time.process_time() - started, answer
 
 
+def against_sizing(http: TestClient, sizing: dict, path: str, body: dict) -> tuple[float, float, dict]:
+    """Seconds, and their ratio to the median of two sizings before and two after, as one varies much."""
+    before = [posted(http, "runs", sizing)[0] for _ in range(2)]
+    seconds, answer = posted(http, path, body)
+    after = [posted(http, "runs", sizing)[0] for _ in range(2)]
+    return seconds, seconds / statistics.median(before + after), answer
+
+
 def uploaded(http: TestClient, name: str, content: bytes) -> dict:
     return {"inventory_id": http.post("/v1/inventories", files={"file": (name, content)}).json()["id"]}
 
@@ -66,19 +75,18 @@ def with_price_breaks(http: TestClient) -> str:
 def of_export(http: TestClient, path: Path, breaks_version: str) -> None:
     estate = uploaded(http, path.name, path.read_bytes())
     posted(http, "runs", estate)
-    sizing_s, _ = posted(http, "runs", estate)
-    seconds, decision = posted(http, "decisions", estate)
+    seconds, ratio, decision = against_sizing(http, estate, "decisions", estate)
     if decision["status"] == "completed":
-        ratio = seconds / sizing_s
         report(f"A decision on {path.name}", f"{seconds:.0f} s, {ratio:.1f} default sizings", ratio <= 10)
+    else:
+        report(f"A decision on {path.name}", f"Not made: {decision.get('code', decision['status'])}")
     kept = estate | {"inventory": {"keep_clusters": True}}
-    free_s, _ = posted(http, "runs", kept)
     for words, joined in (
         ("one node build", {"limits": {"max_builds": 1}}),
         ("two price breaks on every part", {"catalog_version": breaks_version}),
     ):
-        seconds, run = posted(http, "runs", kept | joined)
-        gap, ratio = run["gap"], seconds / free_s
+        seconds, ratio, run = against_sizing(http, kept, "runs", kept | joined)
+        gap = run["gap"]
         measured = f"{seconds:.0f} s, {ratio:.1f} times the run without; " + (
             run["status"] if gap is None else f"gap {gap:.1%}"
         )
