@@ -52,8 +52,17 @@ def migrate(database: Database, target: str | None = None) -> None:
     target = target or known_revisions()[-1]
     with database.read() as connection:
         revision = revision_of(connection)
-    if revision != target:
-        _upgrade(database, target)
+    try:
+        if revision != target:
+            _upgrade(database, target)
+    except UnavailableError as error:
+        if revision is None or error.code not in ("disk_full", "disk_error"):
+            raise
+        raise UnavailableError(
+            f"{error.detail} It must be upgraded before this release can read it. To go on elsewhere, "
+            "copy it with `sizer db backup FILE` and set SIZER_DATABASE_URL to the copy.",
+            code=error.code,
+        ) from error
     if database.is_sqlite:
         _use_wal(database)
 

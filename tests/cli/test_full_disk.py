@@ -39,6 +39,20 @@ def test_runs_are_listed_on_a_full_disk(run_id, cli):
     assert (listed.exit_code, run_id in listed.stdout) == (0, True)
 
 
+def test_an_older_database_on_a_full_disk_is_read_from_a_copy(cli, database_url, tmp_path):
+    file = Path(database_url.removeprefix("sqlite:///"))
+    file.unlink()
+    with closing(sqlite3.connect(file)) as connection:
+        connection.executescript((Path(__file__).parents[1] / "store/released/0001_635bebff.sql").read_text())
+        [(stored_id,)] = connection.execute("SELECT id FROM runs LIMIT 1")
+    with no_file_beyond(0):
+        refused = cli("runs", "list")
+    assert "must be upgraded" in refused.stderr
+    assert cli("db", "backup", str(tmp_path / "copy.db")).exit_code == 0
+    (tmp_path / "copy.db").replace(file)
+    assert stored_id in cli("runs", "list").stdout
+
+
 def test_a_write_is_refused_until_there_is_room(run_id, database_url):
     def rename():
         with database.write() as connection:
