@@ -35,6 +35,7 @@ from sizer.physics.storage import capacity
 from sizer.telemetry.drift.arrays import SharedArrays
 
 FACTOR_RANGE = (1e-3, 1e3)
+_LEAST, _MOST = 1e-6, 1e9
 _OF_DATA = ("storage_gib", "used_gib", "snapshot_gib", "change_mb_s")
 # In the order in which one feeds the next: I/O crosses the network, and both cost CPU.
 FACTORS = {
@@ -50,31 +51,33 @@ FACTORS = {
 
 
 def scaled(workload: Workload, demand: ObservedDemand) -> Workload:
-    """The workload, whose defaults must be filled in, at the observed demand."""
+    """The workload, whose defaults must be filled in, at the observed demand.
 
-    def times(field: str, factor: float | None, least: float = 0, most: float = 1e9) -> float:
-        figure: float = getattr(workload, field)
-        return min(max(figure * (factor or 1), least), most)
-
-    of_data = (name for name in _OF_DATA if vars(workload).get(name) is not None)
-    update = {name: times(name, demand.storage_factor) for name in of_data}
+    A search calls this for every VM at each step, so only what moves is worked out.
+    """
+    given, update = vars(workload), {}
+    if (factor := demand.storage_factor or 1) != 1:
+        update = {name: min(given[name] * factor, _MOST) for name in _OF_DATA if given.get(name) is not None}
     if workload.running:
-        busy = times("cpu_utilization", demand.cpu_factor, 1e-6)
-        share = workload.read_share or 0
-        reads = times("iops", demand.read_iops_factor) * share
-        writes = times("iops", demand.write_iops_factor) * (1 - share)
-        resident_gib = workload.gpus.model_gib if workload.gpus else 0
-        update |= {
+        if (factor := demand.cpu_factor or 1) != 1:
+            busy = max(given["cpu_utilization"] * factor, _LEAST)
             # A vCPU cannot be more than fully busy, so the rest asks for a faster core.
-            "cpu_utilization": min(busy, 1),
-            "cpu_core_score": times("cpu_core_score", max(busy, 1)),
-            "memory_gib": times("memory_gib", demand.memory_factor, max(resident_gib, 1e-6)),
-            "io_size_kib": times("io_size_kib", demand.io_size_factor, 0.5, 65_536),
-            "network_mbps": times("network_mbps", demand.network_factor),
-        }
-        if reads + writes and (demand.read_iops_factor or demand.write_iops_factor):
-            update |= {"iops": reads + writes, "read_share": reads / (reads + writes)}
-    return workload.model_copy(update=update)
+            update["cpu_utilization"] = min(busy, 1)
+            update["cpu_core_score"] = min(given["cpu_core_score"] * max(busy, 1), _MOST)
+        if (factor := demand.memory_factor or 1) != 1:
+            resident_gib = workload.gpus.model_gib if workload.gpus else 0
+            update["memory_gib"] = min(max(workload.memory_gib * factor, resident_gib, _LEAST), _MOST)
+        if (factor := demand.io_size_factor or 1) != 1:
+            update["io_size_kib"] = min(max(given["io_size_kib"] * factor, 0.5), 65_536)
+        if (factor := demand.network_factor or 1) != 1:
+            update["network_mbps"] = min(given["network_mbps"] * factor, _MOST)
+        of_reads, of_writes = demand.read_iops_factor or 1, demand.write_iops_factor or 1
+        if of_reads != 1 or of_writes != 1:
+            iops, share = given["iops"], workload.read_share or 0
+            reads, writes = min(iops * of_reads, _MOST) * share, min(iops * of_writes, _MOST) * (1 - share)
+            if reads + writes:
+                update |= {"iops": reads + writes, "read_share": reads / (reads + writes)}
+    return workload.model_copy(update=update) if update else workload
 
 
 class Twin:

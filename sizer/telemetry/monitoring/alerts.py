@@ -21,7 +21,8 @@ MEMORY_AVAILABLE = 0.15
 # Every busy host stalls a little, so an alert waits for more than the red flag does.
 MEMORY_STALL = 0.01
 IO_STALL = 0.05
-_BISECTIONS = 14
+# These find a factor to within 0.4%, on the safe side. Closer than that, packing the VMs takes long.
+_BISECTIONS = 11
 _ALL_LOAD = ("cpu_factor", "read_iops_factor", "write_iops_factor", "network_factor")
 
 
