@@ -38,7 +38,7 @@ def cluster_report(deployment: Deployment, name: str) -> Cluster:
     has_copies = any(map(is_copy, deployment.demand.workloads))
     if has_copies:
         scenarios += (_failover(deployment),)
-    verdict, reason = _verdict(deployment)
+    verdict, reason = size_verdict(deployment)
     practised = deployment.as_practised
     time = "at the end of the term" if any(rate for _, rate in request.growth) else "today"
     time += ", after a failover" * has_copies
@@ -84,7 +84,7 @@ def _failover(deployment: Deployment) -> ScenarioResult:
     )
 
 
-def _verdict(deployment: Deployment) -> tuple[Verdict, str]:
+def size_verdict(deployment: Deployment) -> tuple[Verdict, str]:
     """A node that recommended practice calls for is not a spare one."""
     verdict, reason, keep = conclusion(deployment.judgement)
     if keep is None or deployment.as_practised is deployment.judgement:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sizer.judge.designs.deployment import Deployment
-from sizer.judge.designs.report import cluster_report
+from sizer.judge.designs.report import size_verdict
 from sizer.model.results.cluster import State
 from sizer.model.telemetry.captures import RedFlag
 from sizer.physics.rules.rule import SHARE
@@ -33,4 +33,5 @@ def could_shrink(deployment: Deployment) -> bool:
         return True
     problem = replace(deployment.problem, limits_wear=True)
     rated = Deployment(problem, deployment.build, deployment.nodes, deployment.demand, deployment.placer)
-    return cluster_report(rated, "rated").verdict == "over_sized"
+    verdict, _ = size_verdict(rated)
+    return verdict == "over_sized"
