@@ -1,12 +1,11 @@
 """The page of a very large run, against reading its whole record over REST."""
 
-import multiprocessing
 import time
 from pathlib import Path
 
 from fastapi.testclient import TestClient
 
-from benchmarks.speed import LOOPBACK, peak_gib, report
+from benchmarks.speed import LOOPBACK, alone, peak_gib, report
 from sizer.api.app import create_app
 from sizer.service.core import Service
 from sizer.service.settings import Settings
@@ -30,11 +29,10 @@ def _fetched(settings: Settings, warm_up: str, path: str) -> tuple[float, float]
 
 def page_against_record(settings: Settings, small_id: str, large_id: str) -> None:
     """Each in a process of its own, which has first served the same of a small run."""
-    measured = []
-    for prefix in ("/runs", "/v1/runs"):
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            measured.append(pool.apply(_fetched, (settings, f"{prefix}/{small_id}", f"{prefix}/{large_id}")))
-    (page_s, page_mib), (record_s, record_mib) = measured
+    (page_s, page_mib), (record_s, record_mib) = (
+        alone(_fetched, settings, f"{prefix}/{small_id}", f"{prefix}/{large_id}")
+        for prefix in ("/runs", "/v1/runs")
+    )
     shares = page_s / record_s, page_mib / record_mib
     report(
         "A run's page at 100,000 VMs",
